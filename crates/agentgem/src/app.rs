@@ -1,0 +1,101 @@
+//! What most commands need: the settings, someone to ask, and a way to print either JSON or a view.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use daemon::Folders;
+use daemon::client::Client;
+use daemon::config::Settings;
+use daemon::logs::{Log, Session};
+use daemon::query::{Document, Filter, Query, Sessions};
+use serde::Serialize;
+
+use crate::cli::SessionArg;
+use crate::view;
+
+pub(crate) struct App {
+    pub(crate) client: Client,
+    pub(crate) json: bool,
+}
+
+pub(crate) fn load_settings() -> Result<Settings> {
+    Ok(Settings::load(Folders::of_user()?)?)
+}
+
+/// Prints a view, without its colours where they are not wanted.
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    stdout.write_all(text.as_bytes())?;
+    Ok(stdout.flush()?)
+}
+
+pub(crate) fn print_json(body: &impl Serialize, is_pretty: bool) -> Result<()> {
+    let document = Document::new(body);
+    let text = if is_pretty { serde_json::to_string_pretty(&document) } else { serde_json::to_string(&document) }?;
+    Ok(io::stdout().write_all((text + "\n").as_bytes())?)
+}
+
+impl App {
+    pub(crate) fn new(json: bool) -> Result<Self> {
+        Ok(Self { client: Client::new(load_settings()?, view::progress::bar()), json })
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        self.client.settings()
+    }
+
+    /// Prints `answer` as JSON if that was asked for, and else as `view` draws it.
+    pub(crate) fn show<T: Serialize>(&self, answer: &T, view: impl FnOnce(&T) -> String) -> Result<()> {
+        if self.json { print_json(answer, true) } else { print(&view(answer)) }
+    }
+
+    /// The log that a `SESSION` argument means.
+    pub(crate) fn find_log(&mut self, argument: &SessionArg) -> Result<Log> {
+        let Some(name) = argument.session.as_deref() else { return Ok(self.newest_session()?.log()) };
+        let path = Path::new(name);
+        if path.is_file() || name.contains('/') || name.ends_with(".jsonl") {
+            return Log::recognise(path);
+        }
+        let mut matches = self.sessions(Filter { id: Some(name.to_owned()), limit: Some(0), ..Filter::default() })?;
+        if let Some(exact) = matches.iter().find(|session| session.id == name) {
+            return Ok(exact.log());
+        }
+        match matches.len() {
+            0 if path.exists() => Log::recognise(path),
+            0 => {
+                bail!("no session's id begins with `{name}`, and there is no such file; `agentgem sessions` lists them")
+            }
+            1 => Ok(matches.remove(0).log()),
+            count => {
+                let some: Vec<_> = matches
+                    .iter()
+                    .take(5)
+                    .map(|session| format!("\n  {}  {}", session.id, session.project_name()))
+                    .collect();
+                bail!("{count} sessions begin with `{name}`; give more of the id:{}", some.concat())
+            }
+        }
+    }
+
+    fn sessions(&mut self, filter: Filter) -> Result<Vec<Session>> {
+        Ok(self.client.ask::<Sessions>(&Query::Sessions(filter))?.sessions)
+    }
+
+    fn newest_session(&mut self) -> Result<Session> {
+        let here = std::env::current_dir().context("cannot tell the current folder")?;
+        // A worktree's sessions are listed with the whole repository's, so its own are picked out.
+        let home = self.settings().folders.home.clone();
+        for folder in here.ancestors().take_while(|folder| *folder == here || !home.starts_with(folder)) {
+            let project = Some(folder.to_string_lossy().into_owned());
+            let mut nearby = self.sessions(Filter { project, limit: Some(100), ..Filter::default() })?;
+            if let Some(own) =
+                nearby.iter().position(|session| session.folder.as_deref().map(Path::new) == Some(folder))
+            {
+                return Ok(nearby.swap_remove(own));
+            }
+        }
+        let newest = self.sessions(Filter { limit: Some(1), ..Filter::default() })?.pop();
+        newest.ok_or_else(|| anyhow!("{}", anstream::adapter::strip_str(view::nowhere(self.settings()).trim_end())))
+    }
+}

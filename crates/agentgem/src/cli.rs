@@ -1,0 +1,115 @@
+//! Every command and flag, with its help. The man page and the completions are made from this.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use daemon::query::{Filter, Since};
+use transcript::Agent;
+
+/// Tells you when a coding-agent session is getting heavy, early enough to act.
+///
+/// It reads the logs of Claude Code, gptme, Codex and Pi, and scores each session with no model in the loop.
+/// With no command, it shows the status.
+#[derive(Parser)]
+#[command(name = "agentgem", version, max_term_width = 100)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+
+    /// Print one JSON document instead of a view
+    #[arg(long, global = true, display_order = 100)]
+    pub(crate) json: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Show the daemon's health and the live sessions
+    Status,
+    /// Bring the caches up to date, or keep them so as a daemon
+    Warm(Warm),
+    /// List sessions, newest first
+    Sessions(List),
+    /// Rank sessions by their worst moment
+    #[command(visible_alias = "context-hygiene")]
+    Hygiene {
+        #[command(flatten)]
+        list: List,
+        /// What to rank by
+        #[arg(long, value_enum, default_value_t = Sort::Score)]
+        sort: Sort,
+    },
+    /// Show one session's verdict, curve, episodes, cut and jumps
+    Report {
+        #[command(flatten)]
+        session: SessionArg,
+    },
+    /// List the nudges sent and missed
+    Nudges {
+        #[command(flatten)]
+        list: List,
+        /// Go on printing nudges as they come; with --json, one object a line
+        #[arg(long, short)]
+        follow: bool,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Warm {
+    /// Keep running and follow the logs as they grow
+    #[arg(long)]
+    pub(crate) watch: bool,
+    /// Notify when a live session's verdict worsens
+    #[arg(long, requires = "watch")]
+    pub(crate) nudge: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct SessionArg {
+    /// A session's id, the start of one, or the path of a log [default: the newest of this folder, else of all]
+    pub(crate) session: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct List {
+    /// Only this agent
+    #[arg(long, value_parser = agent_parser())]
+    agent: Option<Agent>,
+    /// Only this project: its folder's name, or a path
+    #[arg(long)]
+    project: Option<String>,
+    /// Only since then: 12h, 7d, today or 2026-01-31
+    #[arg(long, value_name = "TIME")]
+    since: Option<Since>,
+    /// At most this many rows; 0 for all [default: 20]
+    #[arg(long, short = 'n', value_name = "N")]
+    limit: Option<usize>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Sort {
+    /// The lowest score that the session had
+    Score,
+    /// The same without the two factors of plain size, so that messy sessions come before merely long ones
+    Drift,
+}
+
+fn agent_parser() -> impl TypedValueParser<Value = Agent> {
+    PossibleValuesParser::new(Agent::ALL.iter().map(|agent| agent.name())).try_map(|name| name.parse::<Agent>())
+}
+
+impl List {
+    pub(crate) fn filter(self) -> Filter {
+        // The daemon does not know our working directory.
+        let anchor = |project: String| {
+            let is_relative_path = matches!(project.split('/').next(), Some("." | ".."));
+            let absolute = std::path::absolute(&project).ok().filter(|_| is_relative_path);
+            absolute.map_or(project, |path| transcript::paths::resolve(None, &path.to_string_lossy()))
+        };
+        Filter {
+            agent: self.agent,
+            project: self.project.map(anchor),
+            since: self.since,
+            limit: self.limit,
+            ..Filter::default()
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! A module for each command, or family of commands.
+
+mod nudges;
+mod report;
+mod sessions;
+mod status;
+mod warm;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use tracing::level_filters::LevelFilter;
+
+use crate::app::App;
+use crate::cli::{Cli, Command};
+
+pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
+    let command = command.unwrap_or(Command::Status);
+    start_logging(matches!(&command, Command::Warm(warm) if warm.watch));
+    let app = || App::new(json);
+    match command {
+        Command::Status => status::run(app()?),
+        Command::Warm(arguments) => warm::run(&arguments, json),
+        Command::Sessions(list) => sessions::history(app()?, list),
+        Command::Hygiene { list, sort } => sessions::leaderboard(app()?, list, sort),
+        Command::Report { session } => report::run(app()?, &session),
+        Command::Nudges { list, follow } => nudges::run(&app()?, list, follow),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn start_logging(is_daemon: bool) {
+    let usual = if is_daemon { LevelFilter::INFO } else { LevelFilter::WARN };
+    let chosen = std::env::var("AGENTGEM_LOG").ok().filter(|level| !level.is_empty());
+    let level = chosen.and_then(|level| level.parse().ok()).unwrap_or(usual);
+    // Reporting a failed write would itself write to stderr, and panic if that is a full disk or a closed pipe.
+    let logger = tracing_subscriber::fmt().log_internal_errors(false).with_writer(std::io::stderr);
+    let logger = logger.with_max_level(level).with_target(false);
+    if is_daemon { logger.init() } else { logger.without_time().init() }
+}

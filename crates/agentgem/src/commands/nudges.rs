@@ -1,0 +1,41 @@
+//! `nudges`.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use daemon::nudge::Delivery;
+use daemon::query::{Filter, Nudges};
+use store::nudges::NudgeLog;
+
+use crate::app::{self, App};
+use crate::cli::List;
+use crate::view;
+
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+
+pub(super) fn run(app: &App, list: List, follows: bool) -> Result<()> {
+    let filter = list.filter();
+    if follows {
+        return follow(app, &filter);
+    }
+    app.show(&Nudges::read(app.settings(), &filter)?, |answer| view::nudges::list(&answer.nudges))
+}
+
+/// Follows the record and not the daemon, so it goes on across the daemon's restarts.
+fn follow(app: &App, filter: &Filter) -> Result<()> {
+    let record = NudgeLog::new(&app.settings().folders.data);
+    let (mut printed, mut last_size): (Vec<Delivery>, _) = (Vec::new(), None);
+    loop {
+        let size = record.path().metadata().map_or(0, |found| found.len());
+        if last_size.replace(size) != Some(size) {
+            let newest = Nudges::read(app.settings(), filter)?.nudges;
+            let is_printed =
+                |next: &Delivery| printed.iter().any(|old| old.nudge.is_same_as(&next.nudge) && old.sent == next.sent);
+            for delivery in newest.iter().rev().filter(|next| !is_printed(next)) {
+                if app.json { app::print_json(delivery, false) } else { app::print(&view::nudges::entry(delivery)) }?;
+            }
+            printed = newest;
+        }
+        std::thread::sleep(LOOK_EVERY);
+    }
+}

@@ -1,0 +1,27 @@
+//! Bars and small curves that fit in a table's cell.
+
+use anstyle::Style;
+use daemon::logs::Session;
+
+use super::style::{self, DIM, Paint};
+
+pub(super) const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
+pub(crate) fn bar(share: f64, width: usize, style: Style) -> String {
+    let filled = (share.clamp(0.0, 1.0) * width as f64).round() as usize;
+    "█".repeat(filled).paint(style) + &"░".repeat(width - filled).paint(DIM)
+}
+
+/// How full a session is, in the colour of its verdict.
+pub(crate) fn fill(session: &Session, width: usize) -> String {
+    let fill = session.context.fill();
+    let percent = fill.map_or_else(|| "?".to_owned(), |fill| format!("{:.0}%", fill * 100.0));
+    format!("{} {percent:>4}", bar(fill.unwrap_or_default(), width, style::of_verdict(session.now.verdict)))
+}
+
+/// `values` against `top`, in at most `width` characters.
+pub(crate) fn sparkline(values: &[u64], top: u64, width: usize) -> String {
+    let level = |value: u64| LEVELS[((value * 8).div_ceil(top.max(1)).clamp(1, 8) - 1) as usize];
+    let runs = values.chunks(values.len().div_ceil(width).max(1));
+    runs.map(|run| level(run.iter().copied().max().unwrap_or_default())).collect()
+}

@@ -1,0 +1,19 @@
+//! The progress bar of a long first pass. indicatif draws it only on a terminal.
+
+use daemon::client::OnProgress;
+use indicatif::{ProgressBar, ProgressStyle};
+
+const TEMPLATE: &str = "Reading logs {wide_bar:.cyan} {bytes} of {total_bytes}";
+
+pub(crate) fn bar() -> OnProgress {
+    let mut shown: Option<ProgressBar> = None;
+    Box::new(move |progress| match progress {
+        Some(progress) => {
+            let style = || ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar = shown.get_or_insert_with(|| ProgressBar::new(progress.total).with_style(style()));
+            bar.set_length(progress.total);
+            bar.set_position(progress.done);
+        }
+        None => shown.take().iter().for_each(ProgressBar::finish_and_clear),
+    })
+}

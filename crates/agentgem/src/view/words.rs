@@ -1,0 +1,39 @@
+//! Times and sizes as people say them.
+
+use hygiene::{Context, counted, short};
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+
+pub(crate) fn span(duration: SignedDuration) -> String {
+    match duration.as_secs() {
+        seconds @ ..60 => format!("{}s", seconds.max(0)),
+        seconds @ ..3_600 => format!("{}m", seconds / 60),
+        seconds @ ..172_800 => format!("{}h", seconds / 3_600),
+        seconds => format!("{}d", seconds / 86_400),
+    }
+}
+
+/// `5m ago`, or the date once that says more.
+pub(crate) fn ago(time: Timestamp) -> String {
+    let age = Timestamp::now().duration_since(time);
+    match age.as_hours() {
+        0..336 => format!("{} ago", span(age)),
+        _ => local(time, "%Y-%m-%d"),
+    }
+}
+
+pub(crate) fn local(time: Timestamp, format: &str) -> String {
+    time.to_zoned_datetime(TimeZone::system()).strftime(format).to_string()
+}
+
+/// `141k`, `~141k` for an estimate, or `?` just after a compaction.
+pub(crate) fn tokens(context: &Context) -> String {
+    let about = if context.estimated { "~" } else { "" };
+    context.tokens.map_or_else(|| "?".to_owned(), |tokens| format!("{about}{}", short(tokens)))
+}
+
+pub(crate) fn turns_left(context: &Context) -> Option<String> {
+    context.turns_left.map(|turns| {
+        if turns == 0 { "at the limit".to_owned() } else { format!("about {} left", counted(turns, "turn")) }
+    })
+}

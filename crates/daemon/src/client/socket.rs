@@ -1,0 +1,60 @@
+//! One request to the daemon. HTTP/1.0 needs no runtime and no chunk decoding, which keeps a command's start short.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::Folders;
+use crate::server::{OUTLOOK_HEADER, VERSION_HEADER};
+
+pub(super) struct Reply {
+    pub(super) status: u16,
+    pub(super) version: String,
+    pub(super) outlook: String,
+    pub(super) body: String,
+}
+
+fn connect(folders: &Folders) -> Option<UnixStream> {
+    let noted = std::fs::read(folders.instance_lock()).ok().map(|path| PathBuf::from(OsString::from_vec(path)));
+    let is_ours =
+        |socket: &PathBuf| socket.metadata().is_ok_and(|found| found.uid() == rustix::process::getuid().as_raw());
+    noted
+        .into_iter()
+        .chain(folders.socket_candidates())
+        .filter(is_ours)
+        .find_map(|socket| UnixStream::connect(socket).ok())
+}
+
+/// `None` if no daemon is there, or it went away; an error if it says nothing within `patience`.
+/// The daemon waits at most `wait` for a long read.
+pub(super) fn get(folders: &Folders, route: &str, wait: Duration, patience: Duration) -> io::Result<Option<Reply>> {
+    let Some(mut stream) = connect(folders) else { return Ok(None) };
+    let mut response = String::new();
+    let request = format!("GET {route} HTTP/1.0\r\nHost: localhost\r\nPrefer: wait={}\r\n\r\n", wait.as_secs_f64());
+    let exchange = stream
+        .set_read_timeout(Some(patience))
+        .and_then(|()| stream.write_all(request.as_bytes()))
+        .and_then(|()| stream.read_to_string(&mut response));
+    match exchange {
+        Ok(_) => Ok(parse(&response)),
+        Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut) => Err(error),
+        Err(_) => Ok(None),
+    }
+}
+
+fn parse(response: &str) -> Option<Reply> {
+    let (head, body) = response.split_once("\r\n\r\n")?;
+    let header =
+        |name: &str| head.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(": ")).map(str::to_owned);
+    let is_whole = header("content-length")?.parse() == Ok(body.len());
+    is_whole.then_some(Reply {
+        status: head.split(' ').nth(1)?.parse().ok()?,
+        version: header(VERSION_HEADER)?,
+        outlook: header(OUTLOOK_HEADER).unwrap_or_default(),
+        body: body.to_owned(),
+    })
+}

@@ -1,0 +1,161 @@
+//! Reads and checks `config.toml`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use hygiene::{Rules, Thresholds, Weights};
+use serde::{Deserialize, Deserializer, de};
+use toml::de::DeTable;
+use transcript::Agent;
+use transcript::models::canonical;
+
+use super::quiet_hours::QuietHours;
+
+const SMALLEST_LIMIT: u64 = 1_000;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct ConfigFile {
+    budget: Option<u64>,
+    #[serde(deserialize_with = "roots")]
+    pub(super) roots: BTreeMap<Agent, Vec<String>>,
+    limits: BTreeMap<String, u64>,
+    thresholds: Thresholds,
+    weights: Weights,
+    pub(super) nudge: NudgeSettings,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct NudgeSettings {
+    pub desktop: bool,
+    /// Run by `sh`, with the nudge as JSON on its standard input.
+    pub command: Option<String>,
+    pub(crate) mute_projects: Vec<String>,
+    pub(crate) quiet_hours: Option<QuietHours>,
+    /// Leaves out every name, for screen sharing.
+    pub(crate) minimal: bool,
+}
+
+impl Default for NudgeSettings {
+    fn default() -> Self {
+        Self { desktop: true, command: None, mute_projects: Vec::new(), quiet_hours: None, minimal: false }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub struct ConfigError {
+    path: PathBuf,
+    line: Option<usize>,
+    key: Option<String>,
+    cause: String,
+}
+
+impl fmt::Display for ConfigError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}", self.path.display())?;
+        self.line.map_or(Ok(()), |line| write!(formatter, ", line {line}"))?;
+        self.key.as_ref().map_or(Ok(()), |key| write!(formatter, ", at `{key}`"))?;
+        write!(formatter, ": {}", self.cause)
+    }
+}
+
+/// A key whose value has the right type but makes no sense.
+type Mistake = (Vec<String>, String);
+
+impl ConfigFile {
+    pub(super) fn read(path: &Path) -> Result<Self, ConfigError> {
+        let error = |line, key, cause| ConfigError { path: path.to_owned(), line, key, cause };
+        let bytes = store::files::read_if_present(path).map_err(|cause| error(None, None, cause.to_string()))?;
+        let text = crate::logs::decode_text(&bytes).map_err(|cause| error(None, None, cause))?;
+        let line_at =
+            |offset: usize| text.as_bytes()[..offset.min(text.len())].iter().filter(|&&byte| byte == b'\n').count() + 1;
+        let refusal = |cause: &toml::de::Error, key: Option<String>| {
+            let line = cause.span().map(|span| line_at(span.start));
+            let written = || Some(text.lines().nth(line? - 1)?.split('=').next()?.trim().to_owned());
+            error(line, key.or_else(written).filter(|key| !key.is_empty()), cause.message().trim().to_owned())
+        };
+        let document = toml::Deserializer::parse(text).map_err(|cause| refusal(&cause, None))?;
+        let file: Self = serde_path_to_error::deserialize(document)
+            .map_err(|cause| refusal(cause.inner(), Some(cause.path().to_string())))?;
+        match file.mistake() {
+            Some((key, cause)) => Err(error(offset_of(text, &key).map(line_at), Some(key.join(".")), cause)),
+            None => Ok(file),
+        }
+    }
+
+    fn mistake(&self) -> Option<Mistake> {
+        let at = |key: &[&str], cause: &str| (key.iter().map(|&part| part.to_owned()).collect(), cause.to_owned());
+        let too_small = format!("must be a number of tokens, at least {SMALLEST_LIMIT}");
+        if self.budget.is_some_and(|budget| budget < SMALLEST_LIMIT) {
+            return Some(at(&["budget"], &too_small));
+        }
+        if let Some((model, _)) = self.limits.iter().find(|&(_, &limit)| limit < SMALLEST_LIMIT) {
+            return Some(at(&["limits", model], &too_small));
+        }
+        let is_relative = |path: &String| !path.starts_with(['/', '~']);
+        if let Some((agent, _)) = self.roots.iter().find(|(_, paths)| paths.iter().any(is_relative)) {
+            return Some(at(
+                &["roots", agent.name()],
+                "must begin with / or ~, since the daemon has no current folder",
+            ));
+        }
+        let own = &self.thresholds;
+        let is_share = |value: f64| value > 0.0 && value <= 1.0;
+        let share = "must be a share above 0 and up to 1, such as 0.8";
+        let checks = [
+            ("filling", is_share(own.filling), share),
+            ("full", is_share(own.full), share),
+            ("pinned_share", is_share(own.pinned_share), share),
+            ("churn_fill", is_share(own.churn_fill), share),
+            ("reset_share", is_share(own.reset_share), share),
+            ("churn_ratio", own.churn_ratio > 0.0, "must be above 0"),
+            ("sprawl_areas", (1..=100).contains(&own.sprawl_areas), "must be from 1 to 100"),
+            ("pingpong_switches", own.pingpong_switches > 0, "must be at least 1"),
+            ("rereads", own.rereads > 1, "must be at least 2"),
+            ("bounded_score", own.bounded_score <= 100, "must be at most 100"),
+            ("mixed_score", own.mixed_score <= own.bounded_score, "mixed_score must not be above bounded_score"),
+        ];
+        checks.into_iter().find(|(_, holds, _)| !holds).map(|(key, _, cause)| at(&["thresholds", key], cause))
+    }
+
+    pub(super) fn rules(&self) -> Rules {
+        Rules {
+            budget: self.budget.unwrap_or(Rules::default().budget),
+            limits: self.limits.iter().map(|(model, &limit)| (canonical(model), limit)).collect(),
+            thresholds: self.thresholds.clone(),
+            weights: self.weights.clone(),
+        }
+    }
+}
+
+/// Where `key` is written, or else the nearest table above it.
+fn offset_of(text: &str, key: &[String]) -> Option<usize> {
+    let document = DeTable::parse(text).ok()?;
+    let (mut table, mut offset) = (Some(document.get_ref()), None);
+    for part in key {
+        let Some((name, value)) = table.and_then(|table| table.get_key_value(part.as_str())) else { break };
+        (table, offset) = (value.get_ref().as_table(), Some(name.span().start));
+    }
+    offset
+}
+
+/// An agent's roots are one path or a list of them.
+fn roots<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<Agent, Vec<String>>, D::Error> {
+    struct Paths(Vec<String>);
+
+    impl<'de> Deserialize<'de> for Paths {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            match toml::Value::deserialize(deserializer)? {
+                toml::Value::String(path) => Ok(Self(vec![path])),
+                other => {
+                    other.try_into().map(Self).map_err(|_| de::Error::custom("expected a path or a list of paths"))
+                }
+            }
+        }
+    }
+
+    let named = BTreeMap::<Agent, Paths>::deserialize(deserializer)?;
+    Ok(named.into_iter().map(|(agent, Paths(paths))| (agent, paths)).collect())
+}

@@ -1,0 +1,166 @@
+//! One log's cursor, reader and scorer together: the fold that the daemon resumes and a command runs from the start.
+
+use std::io;
+
+use anyhow::{Context, Result};
+use hygiene::{Rules, Scorer};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use store::verdicts::{ColumnTail, State};
+use transcript::{Depth, Event, Host, Reader};
+
+use super::{Checkout, Cursor, Log, Session, Summary};
+use crate::config::Settings;
+
+/// One event on its way into the scorer.
+pub struct Step<'a> {
+    pub event: &'a Event<'a>,
+    pub reader: &'a Reader,
+    /// As it was before this event.
+    pub scorer: &'a Scorer,
+    /// Where the event's line begins.
+    pub offset: u64,
+}
+
+/// Watches a fold. Returning `false` pauses it after the current line.
+pub type Observer<'o> = &'o mut dyn FnMut(&Step<'_>) -> bool;
+
+#[derive(Serialize, Deserialize)]
+pub struct Fold {
+    log: Log,
+    cursor: Cursor,
+    reader: Reader,
+    scorer: Scorer,
+    checkout: Option<Checkout>,
+    first_event_at: Option<Timestamp>,
+    last_event_at: Option<Timestamp>,
+    /// How long the two lists that only grow were when they were last saved.
+    saved: [usize; 2],
+}
+
+impl Fold {
+    pub fn new(log: Log, host: &dyn Host) -> Self {
+        Self {
+            reader: Reader::new(log.agent, host, &log.path),
+            log,
+            cursor: Cursor::default(),
+            scorer: Scorer::default(),
+            checkout: None,
+            first_event_at: None,
+            last_event_at: None,
+            saved: [0; 2],
+        }
+    }
+
+    /// Names far more of what fills the window.
+    pub fn detailed(self) -> Self {
+        Self { scorer: Scorer::detailed(), ..self }
+    }
+
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    pub fn reader(&self) -> &Reader {
+        &self.reader
+    }
+
+    pub fn scorer(&self) -> &Scorer {
+        &self.scorer
+    }
+
+    pub fn offset(&self) -> u64 {
+        self.cursor.offset()
+    }
+
+    /// Whether this fold can go on: the log has only grown, and its agent's settings are the same.
+    pub fn can_resume(&self, host: &dyn Host) -> io::Result<bool> {
+        let digest = self.log.agent.settings_digest(host, &self.log.path, self.reader.facts().project.as_deref());
+        Ok(digest == self.reader.settings_digest() && self.cursor.fits(&self.log.path)?)
+    }
+
+    /// Folds in what the log has gained.
+    pub fn advance(&mut self, host: &dyn Host, rules: &Rules, depth: Depth, observer: Observer<'_>) -> io::Result<()> {
+        let Self { log, cursor, reader, scorer, first_event_at, last_event_at, .. } = self;
+        cursor.read(&log.path, &mut |line| {
+            let mut goes_on = true;
+            match line.bytes {
+                None => reader.skip_line(),
+                Some(bytes) => reader.read_line(bytes, host, &log.path, depth, &mut |event, reader| {
+                    goes_on &= observer(&Step { event, reader, scorer, offset: line.offset });
+                    scorer.feed(event, reader, rules);
+                    if !event.aside {
+                        (*first_event_at, *last_event_at) = (first_event_at.or(event.at), event.at.or(*last_event_at));
+                    }
+                }),
+            }
+            goes_on
+        })?;
+        if self.checkout.is_none() {
+            self.checkout = self.reader.facts().project.as_deref().map(Checkout::of);
+        }
+        Ok(())
+    }
+
+    /// Reads to the end for a command, whose user is told which file failed.
+    pub fn run(mut self, settings: &Settings, depth: Depth, observer: Observer<'_>) -> Result<Self> {
+        let read = self.advance(&settings.machine(), &settings.rules, depth, observer);
+        read.with_context(|| format!("cannot read {}", self.log.path.display()))?;
+        Ok(self)
+    }
+
+    pub fn session(&self, rules: &Rules) -> Session {
+        self.summary(rules).session()
+    }
+
+    pub(crate) fn summary(&self, rules: &Rules) -> Summary {
+        let (facts, stamp) = (self.reader.facts(), self.cursor.stamp());
+        let standing = self.scorer.standing(&self.reader, rules);
+        let last_active = standing.last_turn_at.or(self.last_event_at).unwrap_or(stamp.modified());
+        Summary {
+            log: self.log.clone(),
+            stamp,
+            settings_digest: self.reader.settings_digest(),
+            id: facts.id.clone(),
+            parent: facts.parent.clone(),
+            title: facts.title().map(str::to_owned),
+            project: self.checkout.as_ref().map(|checkout| checkout.project.clone()),
+            folder: facts.project.clone(),
+            branch: facts.branch.clone().or_else(|| self.checkout.as_ref()?.branch.clone()),
+            model: facts.model.clone(),
+            turns: facts.turns,
+            skipped_lines: self.reader.skipped_lines(),
+            started: self.first_event_at.unwrap_or(last_active),
+            last_active,
+            standing,
+        }
+    }
+
+    fn columns(&self) -> [&[u64]; 2] {
+        [self.reader.seen.as_slice(), self.scorer.series()]
+    }
+
+    /// Hands `write` the state and the new ends of its lists. It returns whether it took them.
+    pub(crate) fn save(&mut self, write: impl FnOnce(Vec<u8>, Vec<ColumnTail>) -> bool) -> bool {
+        let tails =
+            self.columns().iter().zip(self.saved).map(|(column, saved)| ColumnTail::of(column, saved)).collect();
+        let (before, now) = (self.saved, self.columns().map(<[u64]>::len));
+        self.saved = now;
+        let is_saved = postcard::to_stdvec(self).is_ok_and(|bytes| write(bytes, tails));
+        self.saved = if is_saved { now } else { before };
+        is_saved
+    }
+
+    /// The cache has lost what was saved.
+    pub(crate) fn forget_saves(&mut self) {
+        self.saved = [0; 2];
+    }
+
+    pub(crate) fn restore(state: State) -> Option<Self> {
+        let mut fold: Self = postcard::from_bytes(&state.bytes).ok()?;
+        let mut columns = state.columns.into_iter();
+        fold.reader.seen = columns.next().unwrap_or_default().into();
+        fold.scorer.restore_series(columns.next().unwrap_or_default());
+        (fold.columns().map(<[u64]>::len) == fold.saved).then_some(fold)
+    }
+}

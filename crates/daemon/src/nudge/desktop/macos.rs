@@ -1,0 +1,54 @@
+//! Notifications on macOS, through a child process that can be killed.
+//!
+//! notify-rust's backend there borrows another app's identity, discards errors and can hang without a main run loop.
+
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use store::nudges::Shown;
+use tokio::process::Command;
+
+use super::Notification;
+
+pub const FIX: &str = "Open System Settings > Notifications and allow them for Script Editor \
+    (or for terminal-notifier, if it is installed). Then run `agentgem doctor --test-notification`.";
+
+const PATIENCE: Duration = Duration::from_secs(10);
+const OSASCRIPT: &str = "/usr/bin/osascript";
+/// The text comes as arguments, so it is never read as AppleScript.
+const SCRIPT: &str = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
+
+pub struct Server {
+    terminal_notifier: Option<PathBuf>,
+}
+
+pub async fn probe() -> Result<Server> {
+    // launchd's PATH has no Homebrew folders.
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = std::env::split_paths(&path).chain(["/opt/homebrew/bin", "/usr/local/bin"].map(PathBuf::from));
+    let terminal_notifier = folders.map(|folder| folder.join("terminal-notifier")).find(|program| program.is_file());
+    ensure!(terminal_notifier.is_some() || std::path::Path::new(OSASCRIPT).exists(), "{OSASCRIPT} is missing");
+    Ok(Server { terminal_notifier })
+}
+
+pub async fn show(Notification { title, body, group, .. }: Notification<'_>) -> Result<Option<Shown>> {
+    let mut command = match probe().await?.terminal_notifier {
+        Some(program) => {
+            let mut command = Command::new(program);
+            // It would read a message that begins with a bracket or a quote as a property list; it drops the backslash.
+            command.args(["-title", title, "-message", &format!("\\{body}"), "-group", &format!("agentgem-{group}")]);
+            command
+        }
+        None => {
+            let mut command = Command::new(OSASCRIPT);
+            command.args(["-e", SCRIPT, title, body]);
+            command
+        }
+    };
+    let running = command.stdin(Stdio::null()).kill_on_drop(true).output();
+    let output = tokio::time::timeout(PATIENCE, running).await.context("the notifier does not answer")??;
+    ensure!(output.status.success(), "the notifier failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+    Ok(None)
+}

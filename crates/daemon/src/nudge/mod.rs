@@ -1,0 +1,50 @@
+//! Decides which nudges are due and delivers each once through every channel.
+
+mod command;
+mod courier;
+pub mod desktop;
+mod message;
+mod policy;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use store::nudges::{Attempt, Entry, Nudge, Outcome};
+
+pub(crate) use self::courier::Courier;
+pub use self::message::TITLE;
+
+/// An entry of `nudges[]`: one nudge, with the last try of each channel.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Delivery {
+    pub at: Timestamp,
+    /// Whether any channel got it through.
+    pub sent: bool,
+    #[serde(flatten)]
+    pub nudge: Nudge,
+    pub channels: Vec<Attempt>,
+}
+
+impl From<Entry> for Delivery {
+    fn from(Entry { attempt, nudge, .. }: Entry) -> Self {
+        Self { at: attempt.at, sent: attempt.outcome == Outcome::Sent, nudge, channels: vec![attempt] }
+    }
+}
+
+/// Gathers the record's entries by nudge, newest first.
+pub(crate) fn deliveries(entries: Vec<Entry>) -> Vec<Delivery> {
+    let mut deliveries: Vec<Delivery> = Vec::new();
+    for next in entries.into_iter().map(Delivery::from) {
+        match deliveries.iter_mut().rfind(|known| known.nudge.is_same_as(&next.nudge)) {
+            Some(known) => {
+                known.channels.retain(|earlier| earlier.channel != next.channels[0].channel);
+                known.channels.extend(next.channels);
+                if next.sent && !known.sent {
+                    (known.at, known.sent, known.nudge) = (next.at, true, next.nudge);
+                }
+            }
+            None => deliveries.push(next),
+        }
+    }
+    deliveries.sort_by_key(|delivery| std::cmp::Reverse(delivery.at));
+    deliveries
+}

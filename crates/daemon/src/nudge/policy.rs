@@ -1,0 +1,48 @@
+//! Whether a nudge is news, and whether the user wants to hear it now.
+
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use store::nudges::{Channel, Entry, Nudge, Outcome};
+use store::silence::Silence;
+
+use crate::config::Settings;
+use crate::logs::ProjectPattern;
+
+/// A time further ahead than this was written under a wrong clock, and must not silence what follows.
+pub(super) const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(2);
+
+/// Turn numbers start again when a log is replaced by a shorter one, so nudges are ordered by time.
+pub(super) fn is_news(nudge: &Nudge, channel: Channel, record: &[Entry], now: Timestamp) -> bool {
+    let is_sent = |entry: &&Entry| (entry.attempt.channel, entry.attempt.outcome) == (channel, Outcome::Sent);
+    let mut sent =
+        record.iter().filter(is_sent).map(|entry| &entry.nudge).filter(|sent| sent.is_about_the_session_of(nudge));
+    !sent.any(|sent| match sent.turn_at.cmp(&nudge.turn_at) {
+        std::cmp::Ordering::Less => false,
+        // A reply's later lines can make its own turn heavier.
+        std::cmp::Ordering::Equal => sent.verdict >= nudge.verdict,
+        std::cmp::Ordering::Greater => sent.turn_at.duration_since(now) < CLOCK_SLACK,
+    })
+}
+
+/// Why the user does not want `nudge` now.
+pub(super) fn silenced_by(nudge: &Nudge, settings: &Settings, now: Timestamp) -> Option<&'static str> {
+    let silence = Silence::read(&settings.folders.data);
+    let mut projects =
+        settings.nudge.mute_projects.iter().map(|pattern| ProjectPattern::new(pattern, &settings.folders.home));
+    let reasons = [
+        (
+            silence.muted.iter().any(|muted| muted.agent == nudge.agent && muted.session == nudge.session),
+            "the session is muted",
+        ),
+        (projects.any(|pattern| pattern.matches(nudge.project.as_deref())), "the project is muted"),
+        (silence.snoozed_until > Some(now), "snoozed"),
+        (
+            settings
+                .nudge
+                .quiet_hours
+                .is_some_and(|hours| hours.contains(now.to_zoned_datetime(TimeZone::system()).time())),
+            "quiet hours",
+        ),
+    ];
+    reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
+}

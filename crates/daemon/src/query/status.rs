@@ -1,0 +1,112 @@
+//! The daemon's health, the live sessions, and what we could not see.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use store::silence::Silence;
+use transcript::Agent;
+
+use crate::logs::Session;
+use crate::tracker::Tracker;
+use crate::{Problem, Progress};
+
+const UNREADABLE_NAMED: usize = 20;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Status {
+    pub daemon: DaemonStatus,
+    pub sessions: Vec<Session>,
+    pub roots: Vec<RootStatus>,
+    pub reading: Reading,
+    pub problems: Vec<Problem>,
+    pub snoozed_until: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DaemonStatus {
+    pub running: bool,
+    /// Whether the watches are in place and the first catch-up of verdicts is done.
+    pub ready: bool,
+    pub pid: Option<u32>,
+    pub version: Option<String>,
+    pub socket: Option<String>,
+    pub started_at: Option<Timestamp>,
+    pub nudging: bool,
+    pub polling: bool,
+    /// Set while a long read is under way.
+    pub progress: Option<Progress>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RootStatus {
+    pub agent: Agent,
+    pub path: String,
+    pub exists: bool,
+    pub sessions: usize,
+}
+
+/// Without these counts, a change in an agent's format would look like a quiet day.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Reading {
+    pub logs: usize,
+    pub skipped_lines: u64,
+    pub logs_with_skipped_lines: usize,
+    /// Empty files, which some agents leave at every start, are not counted.
+    pub logs_without_turns: usize,
+    pub guessed_limits: usize,
+    /// The models whose limit is a guess.
+    pub guessed_models: Vec<String>,
+    pub unreadable_logs: usize,
+    /// The first few, each with its cause.
+    pub unreadable: Vec<String>,
+}
+
+impl Status {
+    pub(super) fn gather(tracker: &Tracker, daemon: DaemonStatus) -> Self {
+        let (now, settings, mut census) = (Timestamp::now(), tracker.settings(), tracker.census());
+        let mut reading =
+            Reading { logs: census.summaries.len(), unreadable_logs: census.unreadable.len(), ..Reading::default() };
+        for summary in &census.summaries {
+            reading.skipped_lines += summary.skipped_lines;
+            reading.logs_with_skipped_lines += usize::from(summary.skipped_lines > 0);
+            reading.logs_without_turns += usize::from(summary.turns == 0 && summary.stamp.size > 0);
+            if summary.turns > 0 && summary.standing.context.limit_guessed {
+                reading.guessed_limits += 1;
+                reading.guessed_models.extend(summary.model.clone());
+            }
+        }
+        reading.guessed_models.sort();
+        reading.guessed_models.dedup();
+        census.unreadable.truncate(UNREADABLE_NAMED);
+
+        let mut problems = tracker.problems.list();
+        problems.extend(census.unreadable.first().map(|first| Problem {
+            id: "logs".into(),
+            detail: format!("{} cannot be read, such as {first}", hygiene::counted(reading.unreadable_logs, "log")),
+            fix: "Give yourself read access to it, or move it out of the agent's folder.".into(),
+        }));
+        let roots = settings.roots.iter().map(|root| {
+            let under =
+                census.summaries.iter().filter(|summary| summary.log.agent == root.agent && summary.is_session());
+            let sessions = under.filter(|summary| summary.log.path.starts_with(&root.path)).count();
+            RootStatus {
+                agent: root.agent,
+                path: root.path.to_string_lossy().into_owned(),
+                exists: root.path.is_dir(),
+                sessions,
+            }
+        });
+        Self {
+            daemon,
+            sessions: tracker
+                .sessions(|summary| summary.is_live(now))
+                .iter()
+                .map(|summary| summary.session())
+                .collect(),
+            roots: roots.collect(),
+            reading: Reading { unreadable: census.unreadable, ..reading },
+            problems,
+            snoozed_until: Silence::read(&settings.folders.data).snoozed_until.filter(|&until| until > now),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What the daemon checks every second, because no file event would tell it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use crate::config::Settings;
+use crate::logs::Stamp;
+use crate::memory;
+use crate::tracker::Tracker;
+
+/// A longer gap between two looks means that the machine slept, the process was stopped or the clock was set.
+const LONGEST_GAP: Duration = Duration::from_secs(10);
+const RELEASE_MEMORY_EVERY: Duration = Duration::from_secs(3);
+
+pub(super) struct Chores {
+    config_stamp: Option<Stamp>,
+    /// For each root, its inode and a digest of its agent's general settings.
+    roots: Vec<(Option<u64>, u64)>,
+    last_look: SystemTime,
+    last_release: Instant,
+}
+
+fn survey(settings: &Settings) -> Vec<(Option<u64>, u64)> {
+    let machine = settings.machine();
+    let look = |root: &crate::config::Root| {
+        let any_log = root.path.join("any/any.jsonl");
+        (Stamp::at(&root.path).map(|stamp| stamp.inode), root.agent.settings_digest(&machine, &any_log, None))
+    };
+    settings.roots.iter().map(look).collect()
+}
+
+impl Chores {
+    pub(super) fn new(settings: &Settings) -> Self {
+        Self { config_stamp: None, roots: survey(settings), last_look: SystemTime::now(), last_release: Instant::now() }
+    }
+
+    /// Reads the recent logs that have grown unannounced. Returns whether all roots have to be scanned.
+    pub(super) fn look_around(&mut self, tracker: &Arc<Tracker>) -> bool {
+        let is_reconfigured = self.reload_config(tracker);
+        let settings = tracker.settings();
+        let roots = survey(&settings);
+        let have_roots_changed = std::mem::replace(&mut self.roots, roots) != self.roots;
+        let gap = std::mem::replace(&mut self.last_look, SystemTime::now()).elapsed();
+
+        let machine = settings.machine();
+        for found in tracker.recent_logs() {
+            if !tracker.is_current(&found, Stamp::at(&found.log.path), &machine) {
+                tracker.refresh_soon(&found, &machine);
+            }
+        }
+        is_reconfigured || have_roots_changed || !gap.is_ok_and(|gap| gap < LONGEST_GAP)
+    }
+
+    /// The agents' own settings can move their roots, so those are worked out again even if our file is unchanged.
+    fn reload_config(&mut self, tracker: &Tracker) -> bool {
+        let current = tracker.settings();
+        let stamp = Stamp::at(&current.folders.config_file());
+        let is_edited = std::mem::replace(&mut self.config_stamp, stamp) != stamp;
+        match Settings::load(current.folders.clone()) {
+            Ok(settings) => {
+                tracker.problems.clear("config");
+                let is_new = settings != *current;
+                if is_new {
+                    tracing::info!("the settings have changed");
+                    tracker.reconfigure(settings);
+                }
+                is_new
+            }
+            Err(error) => {
+                if is_edited {
+                    tracker.problems.clear("config");
+                }
+                tracker.problems.raise(
+                    "config",
+                    error.to_string(),
+                    "The last good settings stay until you correct the file.",
+                );
+                false
+            }
+        }
+    }
+
+    pub(super) fn tidy(&mut self, tracker: &Tracker) {
+        tracker.save_changes();
+        if self.last_release.elapsed() >= RELEASE_MEMORY_EVERY {
+            memory::release();
+            self.last_release = Instant::now();
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The paths that are worth a look. Adding one never blocks, and a flood costs no memory.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Condvar, PoisonError};
+use std::time::Duration;
+
+use crate::sync::Mutex;
+
+/// Past this many, one scan is cheaper than a look at each.
+const MOST_PATHS: usize = 2048;
+
+#[derive(Default)]
+pub(super) struct Hints {
+    batch: Mutex<Batch>,
+    filled: Condvar,
+}
+
+#[derive(Default)]
+pub(super) struct Batch {
+    pub(super) paths: HashSet<PathBuf>,
+    pub(super) lost_events: bool,
+    /// Those who wait until this batch is done.
+    pub(super) waiting: Vec<SyncSender<()>>,
+}
+
+impl Batch {
+    pub(super) fn finish(self) {
+        for waiter in self.waiting {
+            let _ = waiter.try_send(());
+        }
+    }
+}
+
+impl Hints {
+    pub(super) fn add(&self, paths: Vec<PathBuf>, lost_events: bool) {
+        let mut batch = self.batch.lock();
+        batch.lost_events |= lost_events || batch.paths.len() >= MOST_PATHS;
+        if batch.paths.len() < MOST_PATHS {
+            batch.paths.extend(paths);
+        }
+        self.filled.notify_one();
+    }
+
+    /// Returns whether the hints so far were followed within `patience`.
+    pub(super) fn flush(&self, patience: Duration) -> bool {
+        let (waiter, done) = mpsc::sync_channel(1);
+        self.batch.lock().waiting.push(waiter);
+        self.filled.notify_one();
+        done.recv_timeout(patience).is_ok()
+    }
+
+    pub(super) fn take(&self, patience: Duration) -> Batch {
+        let is_empty = |batch: &mut Batch| batch.paths.is_empty() && !batch.lost_events && batch.waiting.is_empty();
+        let waited = self.filled.wait_timeout_while(self.batch.lock(), patience, is_empty);
+        std::mem::take(&mut waited.unwrap_or_else(PoisonError::into_inner).0)
+    }
+}

@@ -1,0 +1,146 @@
+//! Collects what enters the context between two turns, each piece with an estimate of its size.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+use transcript::{Action, Call, Event, Kind, Source, ToolResult, Touch, hash, one_line};
+
+use crate::Item;
+
+/// Only the ratio between pieces matters much: they are scaled to the growth that the log reports.
+const BYTES_PER_TOKEN: f64 = 3.4;
+/// Roles, ids and tags around each piece.
+const FRAMING_TOKENS: u64 = 12;
+const USUAL_IMAGE_TOKENS: u64 = 1_600;
+/// Thinking that is logged only in sealed form is about this much shorter than its base64.
+const SEALED_RATIO: f64 = 0.6;
+/// These keep the stored state small, whatever a log holds.
+const MOST_PIECES: usize = 48;
+const MOST_OPEN_CALLS: usize = 48;
+const MOST_TOUCHES: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Category {
+    Startup,
+    Instructions,
+    Skills,
+    Summary,
+    User,
+    Output,
+    Thinking,
+    ToolResults,
+    Subagents,
+    Injections,
+    Images,
+    Unattributed,
+}
+
+/// What happened in and after one turn. The items' `tokens` are estimates.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Activity {
+    pub(crate) pieces: Vec<Item>,
+    /// The reply's output tokens as logged. Some clients log only the first few.
+    pub(crate) logged_output: u64,
+    pub(crate) has_prompt: bool,
+    /// The files of a turn that has not begun yet.
+    pub(crate) touches: Vec<Touch>,
+}
+
+/// The calls that wait for a result, which will be named after them.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct OpenCalls(VecDeque<(u64, Item)>);
+
+fn estimate(bytes: usize) -> u64 {
+    (bytes as f64 / BYTES_PER_TOKEN) as u64 + FRAMING_TOKENS
+}
+
+impl Activity {
+    pub(crate) fn note(&mut self, event: &Event<'_>, calls: &mut OpenCalls, project: Option<&str>) {
+        let piece = |category, label: &str, tokens| Item::new(category, one_line(label, 60), tokens, event);
+        match &event.kind {
+            Kind::Prompt { text, images } => {
+                self.has_prompt = true;
+                self.add(piece(Category::User, &text.head(120), estimate(text.size())));
+                self.add(piece(Category::Images, "pasted image", u64::from(*images) * USUAL_IMAGE_TOKENS));
+            }
+            Kind::Spend(spend) => self.logged_output = self.logged_output.max(spend.usage.output),
+            Kind::Text { text } => self.add(piece(Category::Output, "", estimate(text.size()))),
+            Kind::Thinking { text, sealed_bytes } => {
+                let bytes = text.size().max((*sealed_bytes as f64 * SEALED_RATIO) as usize);
+                self.add(piece(Category::Thinking, "", estimate(bytes)));
+            }
+            Kind::ToolCall(call) => self.note_call(call, event, calls, project),
+            Kind::ToolResult(result) => self.note_result(result, event, calls),
+            Kind::Injection(injection) => {
+                let category = match injection.source {
+                    Source::Startup => Category::Startup,
+                    Source::Instructions => Category::Instructions,
+                    Source::Skill => Category::Skills,
+                    Source::Subagent => Category::Subagents,
+                    Source::Summary => Category::Summary,
+                    Source::Reminder => Category::Injections,
+                };
+                self.add(piece(category, &injection.label, estimate(injection.text.size())));
+            }
+            _ => {}
+        }
+    }
+
+    fn note_call(&mut self, call: &Call<'_>, event: &Event<'_>, calls: &mut OpenCalls, project: Option<&str>) {
+        let written =
+            Item::new(Category::Output, call.label(project), estimate(call.input.size()) + FRAMING_TOKENS, event);
+        let (category, tool) = match call.action {
+            Action::Delegate { .. } => (Category::Subagents, String::new()),
+            Action::Skill(_) => (Category::Skills, String::new()),
+            _ => (Category::ToolResults, one_line(&call.tool, 60)),
+        };
+        if calls.0.len() == MOST_OPEN_CALLS {
+            calls.0.pop_front();
+        }
+        calls.0.push_back((hash(&*call.call_id), Item { category, tool, ..written.clone() }));
+        self.add(written);
+    }
+
+    fn note_result(&mut self, result: &ToolResult<'_>, event: &Event<'_>, calls: &mut OpenCalls) {
+        let id = hash(&*result.call_id);
+        let call = calls.0.iter().position(|(open, _)| *open == id).and_then(|index| calls.0.remove(index));
+        let unknown =
+            || Item { tool: "other".into(), ..Item::new(Category::ToolResults, "a tool's result".into(), 0, event) };
+        let named = call.map_or_else(unknown, |(_, item)| Item { entry: event.entry, ..item });
+        if result.images > 0 {
+            let tokens = result.image_tokens.unwrap_or(u64::from(result.images) * USUAL_IMAGE_TOKENS);
+            self.add(Item { category: Category::Images, tool: String::new(), tokens, ..named.clone() });
+        }
+        self.add(Item { tokens: estimate(result.text.size()) + FRAMING_TOKENS, ..named });
+    }
+
+    pub(crate) fn add(&mut self, piece: Item) {
+        if piece.tokens > 0 {
+            self.pieces.push(piece);
+            crate::window::bound(&mut self.pieces, MOST_PIECES / 2);
+        }
+    }
+
+    pub(crate) fn defer(&mut self, touches: Vec<Touch>) {
+        let fitting = touches.into_iter().filter(|touch| touch.path.len() < 300);
+        self.touches.extend(fitting.take(MOST_TOUCHES - self.touches.len()));
+    }
+
+    /// Makes the model's own pieces as large as the log says its output was.
+    pub(crate) fn into_pieces(mut self) -> Vec<Item> {
+        let is_own = |piece: &Item| matches!(piece.category, Category::Output | Category::Thinking);
+        let estimated: u64 = self.pieces.iter().filter(|piece| is_own(piece)).map(|piece| piece.tokens).sum();
+        let missing = self.logged_output.saturating_sub(estimated);
+        let own = self.pieces.iter_mut().filter(|piece| is_own(piece));
+        if let Some(piece) = own.max_by_key(|piece| (piece.category == Category::Thinking, piece.tokens)) {
+            piece.tokens += missing;
+        }
+        self.pieces
+    }
+}
+
+/// A replacement's estimated size.
+pub(crate) fn replacement_tokens(replacement: Option<&transcript::Text<'_>>) -> u64 {
+    replacement.map_or(0, |text| estimate(text.size()))
+}

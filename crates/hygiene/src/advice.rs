@@ -1,0 +1,57 @@
+//! What to do about a heavy session, in the words of its own agent.
+
+use transcript::Profile;
+
+use crate::{Category, Factor, Judgement, Window, short};
+
+/// A source that holds less of the context than this is not the cause of its size.
+const CULPRIT_SHARE: f64 = 0.15;
+
+pub(crate) fn for_factor(factor: Factor, agent: &Profile) -> String {
+    let Profile { compact, restart, .. } = agent;
+    match factor {
+        Factor::ContextFilling => format!("Run {compact} at the next pause, while you can still choose the moment."),
+        Factor::ContextFull => format!("Run {compact} now, or copy `agentgem handoff` and {restart}."),
+        Factor::ContextPinned => format!("Every turn pays for this size. Copy `agentgem handoff` and {restart}."),
+        Factor::CacheChurnLate => format!("Run {compact} before a break, so that there is less to cache again."),
+        Factor::TaskSprawl => format!("Give the next task a fresh session: copy `agentgem handoff` and {restart}."),
+        Factor::TaskPingpong => format!("Finish one area, then {restart} for the next."),
+        Factor::RereadChurn => format!("Ask for only the lines that are needed, or run {compact} to drop the copies."),
+    }
+}
+
+/// The one most useful thing to say about this session.
+pub(crate) fn for_session(now: &Judgement, window: &Window, agent: &Profile) -> String {
+    let Profile { compact, restart, .. } = agent;
+    let drift = now.factors.iter().find(|finding| matches!(finding.id, Factor::TaskSprawl | Factor::TaskPingpong));
+    let cause = culprit(window).map(|cause| cause + " ").unwrap_or_default();
+    match drift {
+        Some(_) => format!("{cause}Several tasks share this session: copy `agentgem handoff` and {restart}."),
+        None => format!("{cause}Run {compact}, or copy `agentgem handoff` and {restart}."),
+    }
+}
+
+fn culprit(window: &Window) -> Option<String> {
+    let groups = window.groups();
+    let group = groups.iter().find(|group| !matches!(group.category, Category::Unattributed | Category::Startup))?;
+    if (group.tokens as f64) < window.tokens() as f64 * CULPRIT_SHARE {
+        return None;
+    }
+    let holder = match group.category {
+        Category::ToolResults => format!("{} results hold", group.tool),
+        Category::Instructions | Category::Skills => "Instructions and skills hold".into(),
+        Category::User => "Your prompts hold".into(),
+        Category::Output => "The model's own output holds".into(),
+        Category::Thinking => "The model's thinking holds".into(),
+        Category::Subagents => "Subagent reports hold".into(),
+        Category::Images => "Images hold".into(),
+        Category::Summary => "The last summary holds".into(),
+        _ => "Reminders and attachments hold".into(),
+    };
+    let largest =
+        window.largest().into_iter().find(|item| (item.category, &item.tool) == (group.category, &group.tool));
+    let largest = largest.filter(|item| item.tokens * 10 >= group.tokens && item.category != Category::User);
+    let part =
+        largest.map(|item| format!(" ({} from {})", short(item.tokens), transcript::one_line(item.subject(), 48)));
+    Some(format!("{holder} {}{}.", short(group.tokens), part.unwrap_or_default()))
+}

@@ -1,0 +1,93 @@
+//! Splits a session into runs of work on one area, and finds the best place to have started afresh.
+
+use serde::{Deserialize, Serialize};
+
+use crate::timeline::TurnSummary;
+
+const SMOOTHING_REACH: usize = 2;
+const SHORTEST_EPISODE: usize = 3;
+/// A person can only clear at a prompt, so a boundary moves back to one that is this near.
+const PROMPT_REACH: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Episode {
+    pub from: u32,
+    pub to: u32,
+    pub area: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cut {
+    /// The first turn that a fresh session would have had.
+    pub turn: u32,
+    /// What that session would not have sent again over the rest of the epoch.
+    pub saved_tokens: u64,
+}
+
+pub(crate) fn tile(turns: &[TurnSummary]) -> Vec<Episode> {
+    turns.chunk_by(|_, next| !next.begins_epoch).flat_map(tile_epoch).collect()
+}
+
+fn tile_epoch(epoch: &[TurnSummary]) -> Vec<Episode> {
+    let mut starts: Vec<(usize, Option<&str>)> = Vec::new();
+    let mut index = 0_usize;
+    for run in smoothed(&carried_forward(epoch)).chunk_by(PartialEq::eq) {
+        if run.len() >= SHORTEST_EPISODE && starts.last().is_none_or(|&(_, area)| area != run[0]) {
+            let start = starts.last().map_or(0, |&(previous, _)| {
+                let earliest = index.saturating_sub(PROMPT_REACH).max(previous + 1);
+                (earliest..=index).rfind(|&turn| epoch[turn].follows_prompt).unwrap_or(index)
+            });
+            starts.push((start, run[0]));
+        }
+        index += run.len();
+    }
+    if starts.is_empty() {
+        starts.push((0, epoch.iter().find_map(|turn| turn.area.as_deref())));
+    }
+    let ends = starts.iter().skip(1).map(|&(start, _)| start).chain([epoch.len()]);
+    let episode = |(&(start, area), end): (&(usize, Option<&str>), usize)| Episode {
+        from: epoch[start].point.turn,
+        to: epoch[end - 1].point.turn,
+        area: area.map(str::to_owned),
+    };
+    starts.iter().zip(ends).map(episode).collect()
+}
+
+/// A turn with no area takes the one before it, and the opening turns take the first.
+fn carried_forward(epoch: &[TurnSummary]) -> Vec<Option<&str>> {
+    let mut current = epoch.iter().find_map(|turn| turn.area.as_deref());
+    let carry = epoch.iter().map(|turn| {
+        current = turn.area.as_deref().or(current);
+        current
+    });
+    carry.collect()
+}
+
+/// Each turn takes the most frequent area around it; its own wins a tie.
+fn smoothed<'a>(areas: &[Option<&'a str>]) -> Vec<Option<&'a str>> {
+    let most_frequent = |index: usize| {
+        let near = &areas[index.saturating_sub(SMOOTHING_REACH)..areas.len().min(index + SMOOTHING_REACH + 1)];
+        let frequency =
+            |area: &&Option<&str>| (near.iter().filter(|other| other == area).count(), **area == areas[index]);
+        near.iter().max_by_key(frequency).copied().flatten()
+    };
+    (0..areas.len()).map(most_frequent).collect()
+}
+
+/// The boundary inside an epoch at which the mean size rises most.
+pub(crate) fn cut(turns: &[TurnSummary], episodes: &[Episode]) -> Option<Cut> {
+    let mean = |episode: &Episode| {
+        let run = &turns[episode.from as usize - 1..episode.to as usize];
+        run.iter().map(|turn| turn.point.tokens).sum::<u64>() as f64 / run.len() as f64
+    };
+    let inner = episodes.windows(2).filter(|pair| !turns[pair[1].from as usize - 1].begins_epoch);
+    let rises = inner.map(|pair| (pair[1].from, mean(&pair[1]) - mean(&pair[0])));
+    let (turn, _) = rises.rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
+
+    let (before, after) = turns.split_at(turn as usize - 1);
+    // A fresh session is as large as the smallest start that this one had.
+    let fresh = before.iter().filter(|turn| turn.begins_epoch).map(|turn| turn.point.tokens).min()?;
+    let carried = before.last()?.point.tokens;
+    let rest = after.iter().take_while(|turn| !turn.begins_epoch);
+    Some(Cut { turn, saved_tokens: rest.map(|turn| turn.point.tokens.min(carried).saturating_sub(fresh)).sum() })
+}

@@ -1,0 +1,38 @@
+//! What is remembered of a session's finished turns: its worst moment and its last nudge.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{Judgement, Verdict, Worst};
+
+/// A turn whose verdict is heavier than bounded and than every one before it in its epoch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NudgeTurn {
+    pub turn: u32,
+    pub verdict: Verdict,
+    pub at: Option<Timestamp>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub(crate) worst: Worst,
+    pub(crate) drift_score: u32,
+    /// The last nudge since the context was reset or its limit rose.
+    pub(crate) nudge: Option<NudgeTurn>,
+}
+
+impl Default for Record {
+    fn default() -> Self {
+        Self { worst: Worst::new(0, Judgement::default()), drift_score: 100, nudge: None }
+    }
+}
+
+impl Record {
+    pub(crate) fn is_nudge(&self, verdict: Verdict) -> bool {
+        verdict > self.nudge.map_or(Verdict::Bounded, |nudge| nudge.verdict)
+    }
+
+    pub(crate) fn is_worst(&self, score: u32) -> bool {
+        self.worst.turn == 0 || score < self.worst.score
+    }
+}

@@ -1,0 +1,279 @@
+//! The fold. The daemon and every command run this same code over a log's events.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use transcript::{Event, Kind, Profile, Reader, Reply};
+
+use crate::activity::{Activity, OpenCalls, replacement_tokens};
+use crate::factors::Detectors;
+use crate::record::Record;
+use crate::series::{Series, Turns};
+use crate::timeline::{Growth, TurnSummary};
+use crate::window::{Step, shrink_entry};
+use crate::{Judgement, Limit, NudgeTurn, Point, Rules, Verdict, Window, Worst, advice, forecast};
+
+/// Enough to name the cause in a nudge.
+const LIVE_DETAIL: usize = 16;
+const FULL_DETAIL: usize = 1024;
+const SKETCH_POINTS: usize = 24;
+
+/// A session's state between two events. Apart from `series`, which only grows, its size is bounded.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Scorer {
+    #[serde(skip)]
+    series: Series,
+    /// The index in `series` of the epoch's first turn.
+    epoch_start: usize,
+    /// The newest turn stays open until the next begins, since more of its calls may come.
+    open: Option<OpenTurn>,
+    detectors: Detectors,
+    record: Record,
+    activity: Activity,
+    /// The activity of a turn whose size is still to come.
+    ahead: Activity,
+    calls: OpenCalls,
+    next_step: Step,
+    window: Window,
+    compactions: u32,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct OpenTurn {
+    at: Option<Timestamp>,
+    key: u64,
+    limit: Limit,
+    estimated: bool,
+    inherited: bool,
+    follows_prompt: bool,
+    growth: Option<Growth>,
+}
+
+/// The size of a session's context against its limit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Context {
+    /// Unknown before the first reply, and between a compaction and the next one.
+    pub tokens: Option<u64>,
+    pub limit: u64,
+    pub limit_source: String,
+    pub limit_guessed: bool,
+    pub window: u64,
+    pub estimated: bool,
+    pub turns_left: Option<u32>,
+}
+
+impl Context {
+    pub fn fill(&self) -> Option<f64> {
+        self.tokens.map(|tokens| tokens as f64 / self.limit as f64)
+    }
+}
+
+/// Where a session stands after its last event.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    pub context: Context,
+    pub now: Judgement,
+    pub worst: Worst,
+    pub drift_score: u32,
+    pub compactions: u32,
+    /// What to do, while the verdict is not bounded or a nudge stands.
+    pub advice: Option<String>,
+    /// The last nudge of the current epoch.
+    pub nudge: Option<NudgeTurn>,
+    pub last_turn_at: Option<Timestamp>,
+    /// The key of the last reply, unless it is known to be a copy from another session.
+    pub own_last_reply: Option<u64>,
+    /// The shape of the curve, in a few points.
+    pub sketch: Vec<u64>,
+}
+
+impl Default for Scorer {
+    fn default() -> Self {
+        Self {
+            series: Series::default(),
+            epoch_start: 0,
+            open: None,
+            detectors: Detectors::default(),
+            record: Record::default(),
+            activity: Activity::default(),
+            ahead: Activity::default(),
+            calls: OpenCalls::default(),
+            next_step: Step::Continued,
+            window: Window::new(LIVE_DETAIL),
+            compactions: 0,
+        }
+    }
+}
+
+impl Scorer {
+    /// A scorer whose window names many more items than is worth storing.
+    pub fn detailed() -> Self {
+        Self { window: Window::new(FULL_DETAIL), ..Self::default() }
+    }
+
+    pub fn series(&self) -> &[u64] {
+        &self.series.0
+    }
+
+    pub fn restore_series(&mut self, series: Vec<u64>) {
+        self.series = Series(series);
+    }
+
+    /// What filled the context at the last turn.
+    pub fn window(&self) -> &Window {
+        &self.window
+    }
+
+    pub fn feed(&mut self, event: &Event<'_>, reader: &Reader, rules: &Rules) {
+        if event.aside {
+            return;
+        }
+        let facts = reader.facts();
+        let is_ahead = event.turn > self.turns();
+        match &event.kind {
+            Kind::Reply(reply) => return self.begin_turn(reply, event.at, reader, rules),
+            Kind::Compaction { .. } => {
+                self.compactions += 1;
+                self.next_step = Step::Compacted { keeps_recent: reader.agent().profile().keeps_recent };
+                self.activity = Activity { has_prompt: self.activity.has_prompt, ..Activity::default() };
+                self.ahead = Activity::default();
+            }
+            Kind::Rewind if self.next_step == Step::Continued => {
+                self.next_step = Step::Rewound;
+                self.activity = Activity::default();
+            }
+            Kind::Replaced { target, replacement } => {
+                let tokens = replacement_tokens(replacement.as_ref());
+                self.window.replace(*target, tokens);
+                shrink_entry(&mut self.activity.pieces, *target, tokens);
+            }
+            Kind::ToolCall(call) | Kind::NestedCall(call) => {
+                let touches = call.touches(facts.folder.as_deref());
+                if is_ahead {
+                    self.ahead.defer(touches);
+                } else {
+                    touches.iter().for_each(|touch| self.detectors.touch(touch, facts.project.as_deref()));
+                }
+            }
+            _ => {}
+        }
+        let activity = if is_ahead { &mut self.ahead } else { &mut self.activity };
+        activity.note(event, &mut self.calls, facts.project.as_deref());
+    }
+
+    fn turns(&self) -> u32 {
+        self.series.0.len() as u32
+    }
+
+    fn epoch(&self) -> Turns<'_> {
+        self.series.since(self.epoch_start)
+    }
+
+    fn is_compacted(&self) -> bool {
+        matches!(self.next_step, Step::Compacted { .. })
+    }
+
+    fn begin_turn(&mut self, reply: &Reply, at: Option<Timestamp>, reader: &Reader, rules: &Rules) {
+        let mut record = std::mem::take(&mut self.record);
+        self.enter_open_turn(&mut record, rules, reader.agent().profile());
+        self.record = record;
+
+        let (previous, limit) = (self.epoch().last_tokens(), rules.limit(reader));
+        let fall = previous.saturating_sub(reply.tokens);
+        let has_fallen =
+            fall >= rules.thresholds.reset_tokens && fall as f64 >= previous as f64 * rules.thresholds.reset_share;
+        let begins_epoch = self.open.is_none() || self.is_compacted() || has_fallen;
+        if begins_epoch {
+            (self.epoch_start, self.detectors) = (self.series.0.len(), Detectors::default());
+        }
+        if begins_epoch || self.open.as_ref().is_some_and(|open| limit.tokens > open.limit.tokens) {
+            self.record.nudge = None;
+        }
+        self.series.push(reply.tokens, reply.cache_write);
+        self.detectors.begin_turn(self.series.since(self.epoch_start), limit.tokens, &rules.thresholds);
+
+        let before = std::mem::replace(&mut self.activity, std::mem::take(&mut self.ahead));
+        for touch in std::mem::take(&mut self.activity.touches) {
+            self.detectors.touch(&touch, reader.facts().project.as_deref());
+        }
+        let follows_prompt = before.has_prompt;
+        let pieces = before.into_pieces();
+        let growth =
+            (!begins_epoch && reply.tokens > previous).then(|| Growth::explain(reply.tokens - previous, &pieces));
+        let step = match std::mem::take(&mut self.next_step) {
+            Step::Continued if has_fallen => Step::Rewound,
+            step => step,
+        };
+        self.window.advance(self.turns(), reply.tokens, pieces, step, follows_prompt);
+        let Reply { key, estimated, inherited, .. } = *reply;
+        self.open = Some(OpenTurn { at, key, limit, estimated, inherited, follows_prompt, growth });
+    }
+
+    /// Adds the open turn, as it stands, to `record`.
+    fn enter_open_turn(&self, record: &mut Record, rules: &Rules, agent: &Profile) {
+        let Some(open) = &self.open else { return };
+        let scores = self.detectors.scores(rules);
+        let verdict = Verdict::of(scores.total, &rules.thresholds);
+        record.drift_score = record.drift_score.min(scores.drift);
+        if record.is_worst(scores.total) {
+            record.worst = Worst::new(self.turns(), self.detectors.judge(rules, agent));
+        }
+        if record.is_nudge(verdict) {
+            record.nudge = Some(NudgeTurn { turn: self.turns(), verdict, at: open.at });
+        }
+    }
+
+    pub fn standing(&self, reader: &Reader, rules: &Rules) -> Standing {
+        let agent = reader.agent().profile();
+        let mut record = self.record.clone();
+        self.enter_open_turn(&mut record, rules, agent);
+        let current = self.open.as_ref().filter(|_| !self.is_compacted());
+        let limit = current.map_or_else(|| rules.limit(reader), |open| open.limit.clone());
+        let now = current.map(|_| self.detectors.judge(rules, agent)).unwrap_or_default();
+        let nudge = current.and(record.nudge);
+        Standing {
+            context: Context {
+                tokens: current.map(|_| self.epoch().last_tokens()),
+                limit: limit.tokens,
+                limit_source: limit.source.into_owned(),
+                limit_guessed: limit.guessed,
+                window: limit.window,
+                estimated: current.is_some_and(|open| open.estimated),
+                turns_left: current.and_then(|_| forecast::turns_left(self.epoch(), limit.tokens)),
+            },
+            advice: nudge.map(|_| advice::for_session(&now, &self.window, agent)),
+            now,
+            worst: record.worst,
+            drift_score: record.drift_score,
+            compactions: self.compactions,
+            nudge,
+            last_turn_at: self.open.as_ref().and_then(|open| open.at),
+            own_last_reply: self.open.as_ref().filter(|open| !open.inherited).map(|open| open.key),
+            sketch: self.series.since(0).sample(SKETCH_POINTS),
+        }
+    }
+
+    /// The open turn as it stands.
+    pub(crate) fn open_turn(&self, rules: &Rules) -> Option<TurnSummary> {
+        let open = self.open.as_ref()?;
+        let score = self.detectors.scores(rules).total;
+        let verdict = Verdict::of(score, &rules.thresholds);
+        let (epoch, limit) = (self.epoch(), open.limit.tokens);
+        let turns_left = forecast::turns_left(epoch, limit);
+        Some(TurnSummary {
+            point: Point {
+                turn: self.turns(),
+                at: open.at,
+                tokens: epoch.last_tokens(),
+                limit,
+                score,
+                verdict,
+                turns_left,
+            },
+            begins_epoch: epoch.len() == 1,
+            is_nudge: self.record.is_nudge(verdict),
+            follows_prompt: open.follows_prompt,
+            area: self.detectors.turn_area().map(str::to_owned),
+            growth: open.growth.clone(),
+        })
+    }
+}

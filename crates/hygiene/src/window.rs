@@ -1,0 +1,193 @@
+//! What fills the context now. Each turn's logged growth is shared out among the pieces that came before it,
+//! so the items always add up to the logged total.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+use transcript::Event;
+
+use crate::Category;
+
+/// Tokenizers differ, but text that would need more than this times its estimate does not explain the growth.
+const MOST_STRETCH: u64 = 2;
+/// No agent's own prompt and tools are larger; the rest of such a first turn is history that the log lacks.
+const LARGEST_STARTUP: u64 = 80_000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Item {
+    pub category: Category,
+    /// For a tool's result, the tool.
+    pub tool: String,
+    /// Empty for something that has no name, or for many small things together.
+    pub label: String,
+    pub tokens: u64,
+    pub turn: u32,
+    pub(crate) entry: u64,
+}
+
+impl Item {
+    pub(crate) fn new(category: Category, label: String, tokens: u64, event: &Event<'_>) -> Self {
+        Self { category, tool: String::new(), label, tokens, turn: event.turn, entry: event.entry }
+    }
+
+    fn unnamed(category: Category, tokens: u64, turn: u32) -> Self {
+        Self { category, tool: String::new(), label: String::new(), tokens, turn, entry: 0 }
+    }
+
+    /// The label without the tool's name.
+    pub(crate) fn subject(&self) -> &str {
+        self.label.strip_prefix(&self.tool).map(str::trim).filter(|rest| !rest.is_empty()).unwrap_or(&self.label)
+    }
+
+    fn is_preamble(&self) -> bool {
+        self.category == Category::Startup || self.category == Category::Instructions && self.turn == 0
+    }
+}
+
+/// How a turn's context follows from the one before.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Step {
+    #[default]
+    Continued,
+    Rewound,
+    Compacted {
+        keeps_recent: bool,
+    },
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Window {
+    /// Oldest first.
+    items: Vec<Item>,
+    /// How many items keep their name. Smaller ones are merged by category and tool.
+    detail: usize,
+}
+
+impl Window {
+    pub(crate) fn new(detail: usize) -> Self {
+        Self { items: Vec::new(), detail }
+    }
+
+    pub fn tokens(&self) -> u64 {
+        total(&self.items)
+    }
+
+    /// The items added up by category and tool, largest first.
+    pub fn groups(&self) -> Vec<Item> {
+        let mut groups = Vec::new();
+        self.items.iter().for_each(|item| merge(&mut groups, item));
+        groups.sort_by_key(|group| Reverse(group.tokens));
+        groups
+    }
+
+    /// The items that have a name, largest first.
+    pub fn largest(&self) -> Vec<&Item> {
+        let mut named: Vec<&Item> = self.items.iter().filter(|item| !item.label.is_empty()).collect();
+        named.sort_by_key(|item| Reverse(item.tokens));
+        named
+    }
+
+    pub(crate) fn replace(&mut self, target: u64, tokens: u64) {
+        shrink_entry(&mut self.items, target, tokens);
+    }
+
+    /// Brings the window to the `tokens` of turn `turn`, which `pieces` came before.
+    pub(crate) fn advance(&mut self, turn: u32, tokens: u64, mut pieces: Vec<Item>, step: Step, after_prompt: bool) {
+        let expected = total(&pieces);
+        let room_for_old = tokens.saturating_sub(expected);
+        match step {
+            Step::Compacted { keeps_recent } => {
+                let renewed = |old: &Item| !old.label.is_empty() && pieces.iter().any(|new| new.label == old.label);
+                self.items.retain(|item| if item.is_preamble() { !renewed(item) } else { keeps_recent });
+                self.shed(room_for_old, false, |item| !item.is_preamble());
+            }
+            Step::Rewound => self.shed(room_for_old, true, |item| !item.is_preamble()),
+            // Many models are not sent their earlier thinking once the user has spoken.
+            Step::Continued if after_prompt => {
+                self.shed(room_for_old, false, |item| item.category == Category::Thinking)
+            }
+            Step::Continued => {}
+        }
+        self.shed(tokens, false, |item| matches!(item.category, Category::Thinking | Category::Unattributed));
+        self.shed(tokens, false, |item| !item.is_preamble());
+        self.shed(tokens, false, |_| true);
+
+        let growth = tokens - self.tokens();
+        let explained = growth.min(if turn == 1 { expected } else { expected * MOST_STRETCH });
+        scale(&mut pieces, explained);
+        let is_fresh_start = turn == 1 && step != Step::Rewound;
+        let startup = if is_fresh_start { (growth - explained).min(LARGEST_STARTUP) } else { 0 };
+        self.items.push(Item::unnamed(Category::Startup, startup, 0));
+        self.items.append(&mut pieces);
+        self.items.push(Item::unnamed(Category::Unattributed, growth - explained - startup, turn));
+        self.items.retain(|item| item.tokens > 0);
+        bound(&mut self.items, self.detail);
+    }
+
+    /// Takes tokens from the items that `may_go`, until the window holds at most `target`.
+    fn shed(&mut self, target: u64, newest_first: bool, may_go: impl Fn(&Item) -> bool) {
+        let mut excess = self.tokens().saturating_sub(target);
+        let take = |item: &mut Item| {
+            let taken = item.tokens.min(excess);
+            (item.tokens, excess) = (item.tokens - taken, excess - taken);
+            (excess > 0).then_some(())
+        };
+        let mut candidates = self.items.iter_mut().filter(|item| may_go(item));
+        if newest_first {
+            candidates.rev().try_for_each(take)
+        } else {
+            candidates.try_for_each(take)
+        };
+    }
+}
+
+pub(crate) fn total(items: &[Item]) -> u64 {
+    items.iter().map(|item| item.tokens).sum()
+}
+
+/// Leaves the items of `entry` with at most `tokens` between them.
+pub(crate) fn shrink_entry(items: &mut [Item], entry: u64, mut tokens: u64) {
+    for item in items.iter_mut().filter(|item| item.entry == entry && entry != 0) {
+        item.tokens = item.tokens.min(tokens);
+        tokens -= item.tokens;
+    }
+}
+
+/// Scales `items` in proportion, so that they add up to exactly `target`.
+fn scale(items: &mut [Item], target: u64) {
+    let (whole, mut passed, mut given) = (u128::from(total(items).max(1)), 0, 0);
+    for item in items {
+        passed += u128::from(item.tokens);
+        let due = (passed * u128::from(target) / whole) as u64;
+        (item.tokens, given) = (due - given, due);
+    }
+}
+
+fn merge(groups: &mut Vec<Item>, item: &Item) {
+    const MOST_TOOLS: usize = 40;
+    let is_crowded = groups.len() >= MOST_TOOLS && !item.tool.is_empty();
+    let is_known = || groups.iter().any(|group| group.tool == item.tool);
+    let tool = if is_crowded && !is_known() { "other" } else { &item.tool };
+    match groups.iter_mut().find(|group| group.category == item.category && group.tool == tool) {
+        Some(group) => group.tokens += item.tokens,
+        None => groups.push(Item { tool: tool.to_owned(), ..Item::unnamed(item.category, item.tokens, item.turn) }),
+    }
+}
+
+/// Once there are many more than `keep` items, merges all but the `keep` largest.
+pub(crate) fn bound(items: &mut Vec<Item>, keep: usize) {
+    if items.len() <= 2 * keep + 48 {
+        return;
+    }
+    let mut sizes: Vec<u64> = items.iter().map(|item| item.tokens).collect();
+    let smallest_kept = *sizes.select_nth_unstable_by_key(keep, |&size| Reverse(size)).1;
+    let mut merged = Vec::new();
+    items.retain(|item| {
+        let stays = item.tokens > smallest_kept && !item.label.is_empty();
+        if !stays {
+            merge(&mut merged, item);
+        }
+        stays
+    });
+    items.splice(..0, merged);
+}

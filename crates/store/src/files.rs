@@ -1,0 +1,105 @@
+//! Files and folders that only their user can open, and locks on them.
+
+use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+pub fn create_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// Opens `path` for reading and appending, and creates it and its folder if need be.
+pub fn open_to_append(path: &Path) -> io::Result<File> {
+    create_folder(path.parent().unwrap_or(path))?;
+    OpenOptions::new().read(true).append(true).create(true).mode(0o600).open(path)
+}
+
+/// Appends `line` in one write. A line that a crash or a full disk left torn is closed first, so it costs only itself.
+pub fn append_line(path: &Path, line: &str) -> io::Result<()> {
+    let mut file = open_to_append(path)?;
+    let mut last = [b'\n'];
+    if file.seek(SeekFrom::End(-1)).is_ok() {
+        file.read_exact(&mut last)?;
+    }
+    file.write_all(format!("{}{line}\n", if last == *b"\n" { "" } else { "\n" }).as_bytes())
+}
+
+/// Readers see the old content or the new, never a part.
+pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
+    let written = open_to_append(&draft).and_then(|mut file| {
+        file.set_len(0)?;
+        file.write_all(content)?;
+        file.sync_data()?;
+        fs::rename(&draft, path)
+    });
+    written.inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// Closes to others the files that a library has made in `folder`.
+pub fn make_private(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let mode = if entry.path().is_dir() { 0o700 } else { 0o600 };
+        if entry.metadata().is_ok_and(|found| found.mode() & 0o777 != mode) {
+            let _ = fs::set_permissions(entry.path(), fs::Permissions::from_mode(mode));
+        }
+    }
+}
+
+/// The content of `path`; nothing if there is no such file.
+pub fn read_if_present(path: &Path) -> io::Result<Vec<u8>> {
+    match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        read => read,
+    }
+}
+
+/// The bytes of all files in and under `folder`.
+pub fn size_of(folder: &Path) -> u64 {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let size = |entry: fs::DirEntry| {
+        entry.metadata().map(|found| if found.is_dir() { size_of(&entry.path()) } else { found.len() })
+    };
+    entries.flat_map(size).sum()
+}
+
+/// An exclusive lock that the system releases when its process ends, however it ends.
+#[derive(Debug)]
+pub struct Lock {
+    file: File,
+    path: PathBuf,
+}
+
+impl Lock {
+    /// `None` if another process still holds the lock after `patience`.
+    pub fn take(path: &Path, patience: Duration) -> io::Result<Option<Self>> {
+        let (file, start) = (open_to_append(path)?, Instant::now());
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Some(Self { file, path: path.to_owned() })),
+                Err(TryLockError::Error(error)) => return Err(error),
+                Err(TryLockError::WouldBlock) if start.elapsed() >= patience => return Ok(None),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
+            }
+        }
+    }
+
+    /// Takes a lock that others hold only for a moment.
+    pub fn wait(path: &Path) -> io::Result<Self> {
+        let busy = || io::Error::new(io::ErrorKind::TimedOut, format!("another process holds {}", path.display()));
+        Self::take(path, Duration::from_secs(2))?.ok_or_else(busy)
+    }
+
+    /// Whether others can still find this lock: it keeps nobody out once its file is deleted.
+    pub fn is_in_place(&self) -> bool {
+        matches!((self.file.metadata(), fs::metadata(&self.path)), (Ok(held), Ok(named)) if held.ino() == named.ino())
+    }
+
+    /// Leaves a few words in the lock's file for other processes.
+    pub fn write_note(&mut self, note: &[u8]) -> io::Result<()> {
+        self.file.set_len(0)?;
+        self.file.write_all(note)
+    }
+}

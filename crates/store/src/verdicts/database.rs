@@ -1,0 +1,103 @@
+//! The layout of the verdict cache in sled.
+
+use std::path::Path;
+
+use sled::{Batch, Db};
+
+use super::{Save, State};
+
+pub(super) const CHUNK_VALUES: usize = 512;
+/// sled leaks a file for every rewrite of a value much larger than this.
+const LARGEST_VALUE: usize = 48 << 10;
+const FINGERPRINT: &[u8] = b"fingerprint";
+/// Summaries have a prefix of their own, since sled keeps in memory every page that a scan passes.
+const SUMMARY: u8 = b's';
+const STATE: u8 = b't';
+
+pub(super) struct Database(Db);
+
+fn prefix(kind: u8, log: u64) -> Vec<u8> {
+    [&[kind][..], &log.to_be_bytes()].concat()
+}
+
+/// Part 0 is the state's bytes, and the columns follow.
+fn chunk_key(log: u64, part: usize, chunk: usize) -> Vec<u8> {
+    [&prefix(STATE, log)[..], &[part as u8], &(chunk as u32).to_be_bytes()].concat()
+}
+
+impl Database {
+    pub(super) fn open(folder: &Path) -> sled::Result<Self> {
+        // sled's own flusher syncs twice a second even with nothing to write.
+        sled::Config::new().path(folder).cache_capacity(8 << 20).flush_every_ms(None).open().map(Self)
+    }
+
+    /// `None` for a database that is new.
+    pub(super) fn fingerprint(&self) -> sled::Result<Option<u64>> {
+        Ok(self.0.get(FINGERPRINT)?.and_then(|bytes| Some(u64::from_be_bytes(bytes.as_ref().try_into().ok()?))))
+    }
+
+    pub(super) fn set_fingerprint(&self, fingerprint: u64) -> sled::Result<()> {
+        self.0.insert(FINGERPRINT, &fingerprint.to_be_bytes()).map(drop)
+    }
+
+    pub(super) fn summaries(&self) -> sled::Result<Vec<Vec<u8>>> {
+        self.0.scan_prefix([SUMMARY]).values().map(|value| Ok(value?.to_vec())).collect()
+    }
+
+    pub(super) fn save(&self, save: &Save) -> sled::Result<()> {
+        let mut batch = Batch::default();
+        batch.insert(prefix(SUMMARY, save.key), save.summary.as_slice());
+        if let Some((bytes, columns)) = &save.state {
+            let chunks = bytes.chunks(LARGEST_VALUE).map(<[u8]>::to_vec);
+            self.replace_from(&mut batch, save.key, 0, 0, chunks)?;
+            for (index, column) in columns.iter().enumerate() {
+                let encode = |values: &[u64]| values.iter().flat_map(|value| value.to_le_bytes()).collect();
+                let chunks = column.values.chunks(CHUNK_VALUES).map(encode);
+                self.replace_from(&mut batch, save.key, index + 1, column.first_chunk, chunks)?;
+            }
+        }
+        self.0.apply_batch(batch)
+    }
+
+    fn replace_from(
+        &self,
+        batch: &mut Batch,
+        log: u64,
+        part: usize,
+        first: usize,
+        chunks: impl Iterator<Item = Vec<u8>>,
+    ) -> sled::Result<()> {
+        for key in self.0.range(chunk_key(log, part, first)..chunk_key(log, part + 1, 0)).keys() {
+            batch.remove(key?);
+        }
+        chunks.zip(first..).for_each(|(chunk, number)| batch.insert(chunk_key(log, part, number), chunk));
+        Ok(())
+    }
+
+    pub(super) fn load(&self, log: u64) -> sled::Result<Option<State>> {
+        let mut parts: Vec<Vec<u8>> = Vec::new();
+        let prefix = prefix(STATE, log);
+        for entry in self.0.scan_prefix(&prefix) {
+            let (key, chunk) = entry?;
+            let part = usize::from(key[prefix.len()]);
+            parts.resize(parts.len().max(part + 1), Vec::new());
+            parts[part].extend_from_slice(&chunk);
+        }
+        let decode = |bytes: Vec<u8>| bytes.as_chunks().0.iter().map(|&value| u64::from_le_bytes(value)).collect();
+        let mut parts = parts.into_iter();
+        Ok(parts.next().map(|bytes| State { bytes, columns: parts.map(decode).collect() }))
+    }
+
+    pub(super) fn remove(&self, log: u64) -> sled::Result<()> {
+        let mut batch = Batch::default();
+        batch.remove(prefix(SUMMARY, log));
+        for key in self.0.scan_prefix(prefix(STATE, log)).keys() {
+            batch.remove(key?);
+        }
+        self.0.apply_batch(batch)
+    }
+
+    pub(super) fn flush(&self) -> sled::Result<()> {
+        self.0.flush().map(drop)
+    }
+}

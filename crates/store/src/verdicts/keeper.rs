@@ -1,0 +1,214 @@
+//! The thread that owns sled: it opens, flushes, gives up and starts afresh.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+use std::{fs, io, mem};
+
+use super::database::Database;
+use super::{Health, Save, State};
+use crate::files::{self, Lock};
+
+/// Without explicit flushes sled's files and memory grow a hundredfold.
+const WRITES_PER_FLUSH: u32 = 100;
+const QUIET_BEFORE_FLUSH: Duration = Duration::from_secs(2);
+/// sled frees the pages that it has touched only when it is closed.
+const BYTES_BEFORE_REOPENING: usize = 4 << 20;
+const FIRST_RETRY: Duration = Duration::from_secs(2);
+const LONGEST_RETRY: Duration = Duration::from_secs(600);
+const LARGEST_FOLDER: u64 = 512 << 20;
+
+pub(super) enum Request {
+    Save(Save),
+    Load(u64, SyncSender<State>),
+    Remove(u64),
+    StartAfresh(u64),
+    Close(SyncSender<()>),
+}
+
+pub(super) struct Keeper {
+    folder: PathBuf,
+    fingerprint: u64,
+    health: Arc<Mutex<Health>>,
+    lock: Option<Lock>,
+    database: Option<Database>,
+    unflushed: u32,
+    touched_bytes: usize,
+    retry: Option<(Instant, Duration)>,
+}
+
+/// Runs a call into sled, with its panics as errors.
+fn guarded<T>(call: impl FnOnce() -> sled::Result<T>) -> io::Result<T> {
+    let result = catch_unwind(AssertUnwindSafe(call)).map_err(|_| io::Error::other("the database crashed"))?;
+    result.map_err(io::Error::from)
+}
+
+impl Keeper {
+    pub(super) fn new(folder: &Path, fingerprint: u64, health: Arc<Mutex<Health>>) -> Self {
+        let folder = folder.join("verdicts");
+        Self { folder, fingerprint, health, lock: None, database: None, unflushed: 0, touched_bytes: 0, retry: None }
+    }
+
+    pub(super) fn run(mut self, patience: Duration, summaries: &SyncSender<Vec<Vec<u8>>>, inbox: &Receiver<Request>) {
+        let found = self.start(patience).unwrap_or_else(|error| {
+            self.give_up(&error);
+            Vec::new()
+        });
+        self.touched_bytes = found.iter().map(Vec::len).sum();
+        let _ = summaries.send(found);
+        loop {
+            let has_chores = self.unflushed > 0 || self.touched_bytes > BYTES_BEFORE_REOPENING || self.retry.is_some();
+            let outcome = match inbox.recv_timeout(if has_chores { QUIET_BEFORE_FLUSH } else { Duration::MAX }) {
+                Ok(Request::Close(done)) => return self.close(Some(done)),
+                Err(RecvTimeoutError::Disconnected) => return self.close(None),
+                Ok(request) => self.serve(request),
+                Err(RecvTimeoutError::Timeout) => self.tidy(),
+            };
+            if let Err(error) = outcome.and_then(|()| self.retry_if_due()) {
+                self.give_up(&error);
+            }
+        }
+    }
+
+    fn take_lock(&mut self, patience: Duration) -> io::Result<()> {
+        if !self.lock.as_ref().is_some_and(Lock::is_in_place) {
+            self.lock = Lock::take(&self.folder.with_extension("lock"), patience)?;
+        }
+        self.lock
+            .as_ref()
+            .map(drop)
+            .ok_or_else(|| io::Error::new(io::ErrorKind::WouldBlock, "another process has it open"))
+    }
+
+    fn start(&mut self, patience: Duration) -> io::Result<Vec<Vec<u8>>> {
+        self.take_lock(patience)?;
+        let why = match self
+            .reopen()
+            .and_then(|()| self.with(|database| Ok((database.fingerprint()?, database.summaries()?))))
+        {
+            Ok((Some(fingerprint), summaries)) if fingerprint == self.fingerprint => return Ok(summaries),
+            Ok((None, summaries)) if summaries.is_empty() => return self.stamp().map(|()| summaries),
+            Ok(_) => "it was made by another version or under other settings".to_owned(),
+            Err(error) => {
+                mem::forget(self.database.take());
+                format!("it is damaged ({error})")
+            }
+        };
+        self.rebuild()?;
+        tracing::warn!("rebuilding the verdict cache: {why}");
+        Ok(Vec::new())
+    }
+
+    fn open(&mut self) -> io::Result<()> {
+        files::create_folder(&self.folder)?;
+        self.database = Some(guarded(|| Database::open(&self.folder))?);
+        (self.unflushed, self.touched_bytes) = (0, 0);
+        files::make_private(&self.folder);
+        Ok(())
+    }
+
+    fn stamp(&mut self) -> io::Result<()> {
+        self.unflushed += 1;
+        self.with(|database| database.set_fingerprint(self.fingerprint))
+    }
+
+    fn rebuild(&mut self) -> io::Result<()> {
+        self.shut();
+        self.take_lock(Duration::ZERO)?;
+        if self.folder.exists() {
+            fs::remove_dir_all(&self.folder).or_else(|_| fs::remove_file(&self.folder))?;
+        }
+        // A database that fails cannot be closed, so find out first whether there is room for one.
+        let probe = self.folder.with_extension("probe");
+        files::replace(&probe, &[1; 1 << 16]).and_then(|()| fs::remove_file(&probe))?;
+        self.open()?;
+        self.stamp()?;
+        self.retry = None;
+        let mut health = self.health.lock().unwrap_or_else(PoisonError::into_inner);
+        *health = Health { failure: None, restarts: health.restarts + 1 };
+        Ok(())
+    }
+
+    fn with<T: Default>(&self, call: impl FnOnce(&Database) -> sled::Result<T>) -> io::Result<T> {
+        self.database.as_ref().map_or_else(|| Ok(T::default()), |database| guarded(|| call(database)))
+    }
+
+    fn serve(&mut self, request: Request) -> io::Result<()> {
+        match request {
+            Request::Save(save) => {
+                self.touched_bytes += save.summary.len() + save.state.as_ref().map_or(0, |(bytes, _)| bytes.len());
+                self.with(|database| database.save(&save))?;
+            }
+            Request::Remove(key) => self.with(|database| database.remove(key))?,
+            Request::Load(key, reply) => {
+                self.with(|database| database.load(key))?.map(|state| reply.send(state));
+                return Ok(());
+            }
+            Request::StartAfresh(fingerprint) => {
+                self.fingerprint = fingerprint;
+                return self.rebuild();
+            }
+            Request::Close(_) => {}
+        }
+        self.unflushed += 1;
+        if self.unflushed >= WRITES_PER_FLUSH { self.tidy() } else { Ok(()) }
+    }
+
+    fn tidy(&mut self) -> io::Result<()> {
+        if mem::take(&mut self.unflushed) > 0 {
+            self.with(Database::flush)?;
+        }
+        if self.database.is_none() {
+            self.touched_bytes = 0;
+        } else if !self.folder.join("db").exists() || files::size_of(&self.folder) > LARGEST_FOLDER {
+            tracing::info!("rebuilding the verdict cache: it was deleted or has grown too large");
+            self.rebuild()?;
+        } else if self.touched_bytes > BYTES_BEFORE_REOPENING {
+            self.shut();
+            self.reopen()?;
+        }
+        Ok(())
+    }
+
+    /// sled's worker threads let go of its file a moment after it is dropped, here or in the last process.
+    fn reopen(&mut self) -> io::Result<()> {
+        for _ in 0..50 {
+            match self.open() {
+                Err(error) if error.to_string().contains("could not acquire lock") => {
+                    std::thread::sleep(Duration::from_millis(10))
+                }
+                outcome => return outcome,
+            }
+        }
+        self.open()
+    }
+
+    fn retry_if_due(&mut self) -> io::Result<()> {
+        if self.retry.is_some_and(|(since, pause)| since.elapsed() >= pause) { self.rebuild() } else { Ok(()) }
+    }
+
+    fn give_up(&mut self, error: &io::Error) {
+        // After an I/O error even dropping sled can hang.
+        mem::forget(self.database.take());
+        let pause = self.retry.map_or(FIRST_RETRY, |(_, pause)| (pause * 2).min(LONGEST_RETRY));
+        self.retry = Some((Instant::now(), pause));
+        self.health.lock().unwrap_or_else(PoisonError::into_inner).failure = Some(error.to_string());
+    }
+
+    fn shut(&mut self) {
+        let database = self.database.take();
+        let _ = catch_unwind(AssertUnwindSafe(|| drop(database)));
+    }
+
+    fn close(mut self, done: Option<SyncSender<()>>) {
+        if self.unflushed > 0 && self.with(Database::flush).is_err() {
+            mem::forget(self.database.take());
+        }
+        self.shut();
+        files::make_private(&self.folder);
+        drop(self);
+        done.map(|done| done.send(()));
+    }
+}

@@ -1,0 +1,113 @@
+//! The verdict cache: for each log a summary and, where reading it again would be slow, the state to go on from.
+//!
+//! sled can hang or panic once a disk is full or its files are damaged. So it lives on a thread of its own,
+//! no caller waits for it without a time limit, and any error gives it up: the cache only ever saves time.
+
+mod database;
+mod keeper;
+
+use std::path::Path;
+use std::sync::mpsc::{self, SyncSender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use self::keeper::{Keeper, Request};
+
+const QUEUE_LENGTH: usize = 1024;
+const OPEN_PATIENCE: Duration = Duration::from_secs(20);
+const LOAD_PATIENCE: Duration = Duration::from_millis(500);
+const CLOSE_PATIENCE: Duration = Duration::from_secs(3);
+
+/// What is saved of one log, in one batch.
+pub struct Save {
+    pub key: u64,
+    pub summary: Vec<u8>,
+    pub state: Option<(Vec<u8>, Vec<ColumnTail>)>,
+}
+
+/// The new end of a list that only grows.
+pub struct ColumnTail {
+    first_chunk: usize,
+    values: Vec<u64>,
+}
+
+impl ColumnTail {
+    /// What has to be written of `column` when its first `saved` values are there already.
+    pub fn of(column: &[u64], saved: usize) -> Self {
+        let first_chunk = saved.min(column.len()) / database::CHUNK_VALUES;
+        Self { first_chunk, values: column[first_chunk * database::CHUNK_VALUES..].to_vec() }
+    }
+}
+
+pub struct State {
+    pub bytes: Vec<u8>,
+    pub columns: Vec<Vec<u64>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Health {
+    /// Why nothing is being saved.
+    pub failure: Option<String>,
+    /// How often the cache has started empty again since it was opened. What was saved before is then gone.
+    pub restarts: u64,
+}
+
+pub struct VerdictCache {
+    requests: SyncSender<Request>,
+    health: Arc<Mutex<Health>>,
+}
+
+impl VerdictCache {
+    /// Returns the cache and the summaries in it. One that was made under another `fingerprint` is emptied.
+    ///
+    /// If another process still has it after `patience`, the cache starts without a store and takes it over later.
+    pub fn open(folder: &Path, fingerprint: u64, patience: Duration) -> (Self, Vec<Vec<u8>>) {
+        let (requests, inbox) = mpsc::sync_channel(QUEUE_LENGTH);
+        let (reply, summaries) = mpsc::sync_channel(1);
+        let health = Arc::<Mutex<Health>>::default();
+        let keeper = Keeper::new(folder, fingerprint, Arc::clone(&health));
+        std::thread::spawn(move || keeper.run(patience, &reply, &inbox));
+        (Self { requests, health }, summaries.recv_timeout(patience + OPEN_PATIENCE).unwrap_or_default())
+    }
+
+    pub fn health(&self) -> Health {
+        self.health.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Returns `false` if the cache is too busy, in which case nothing of `save` is written.
+    pub fn save(&self, save: Save) -> bool {
+        self.requests.try_send(Request::Save(save)).is_ok()
+    }
+
+    pub fn load(&self, key: u64) -> Option<State> {
+        let (reply, state) = mpsc::sync_channel(1);
+        self.requests.try_send(Request::Load(key, reply)).ok()?;
+        state.recv_timeout(LOAD_PATIENCE).ok()
+    }
+
+    /// A removal that is lost is made good by the next scan after a restart.
+    pub fn remove(&self, key: u64) {
+        let _ = self.requests.try_send(Request::Remove(key));
+    }
+
+    /// Empties the cache, for summaries made under a new `fingerprint`.
+    pub fn start_afresh(&self, fingerprint: u64) {
+        self.insist(Request::StartAfresh(fingerprint));
+    }
+
+    /// Writes what is queued and hands the store to the next process.
+    pub fn close(&self) {
+        let (reply, done) = mpsc::sync_channel(1);
+        self.insist(Request::Close(reply));
+        let _ = done.recv_timeout(CLOSE_PATIENCE);
+    }
+
+    fn insist(&self, mut request: Request) {
+        const PAUSE: Duration = Duration::from_millis(10);
+        for _ in 0..100 {
+            let Err(mpsc::TrySendError::Full(refused)) = self.requests.try_send(request) else { return };
+            request = refused;
+            std::thread::sleep(PAUSE);
+        }
+    }
+}

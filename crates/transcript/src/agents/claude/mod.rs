@@ -1,0 +1,285 @@
+//! Claude Code, from 1.0 on.
+
+mod ceiling;
+mod injections;
+mod record;
+mod tools;
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use self::ceiling::{Evidence, Settings};
+use self::record::{Block, Message, Record};
+use crate::dialect::{Dialect, Out, Unreadable, file_name, log_stem};
+use crate::json::{Content, Json, fields};
+use crate::{Ceiling, Facts, Host, Kind, Profile, Reply, Role, Source, Text, hash};
+
+/// Record types that say nothing about the context.
+const BOOKKEEPING: [&str; 23] = [
+    "agent-color",
+    "agent-name",
+    "agent-setting",
+    "api-request",
+    "api-request-blob",
+    "api-request-route",
+    "api-request-shape",
+    "atis-latch",
+    "attribution-snapshot",
+    "bridge-session",
+    "call-started",
+    "content-replacement",
+    "cost-state",
+    "file-history-snapshot",
+    "last-prompt",
+    "mode",
+    "permission-mode",
+    "pr-link",
+    "queue-operation",
+    "relocated",
+    "tag",
+    "tools-used",
+    "worktree-state",
+];
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Claude {
+    evidence: Evidence,
+    /// Whether this is a subagent's own log, where the side chain is the conversation.
+    is_subagent: bool,
+    has_custom_title: bool,
+}
+
+fields! { struct Signature { kind = "type", session = "sessionId", uuid, leaf = "leafUuid", message } }
+
+impl Dialect for Claude {
+    const PROFILE: Profile = Profile {
+        name: "claude",
+        title: "Claude Code",
+        compact: "/compact",
+        restart: "run /clear",
+        variables: &[
+            "CLAUDE_CONFIG_DIR",
+            "CLAUDE_CODE_AUTO_COMPACT_WINDOW",
+            "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE",
+            "CLAUDE_CODE_DISABLE_1M_CONTEXT",
+            "CLAUDE_CODE_MAX_CONTEXT_TOKENS",
+        ],
+        keeps_recent: false,
+        depth: 5,
+        savings_ledger: None,
+    };
+
+    type Settings = Settings;
+
+    fn roots(host: &dyn Host) -> Vec<PathBuf> {
+        vec![ceiling::config_folder(host).join("projects")]
+    }
+
+    fn role(path: &Path) -> Option<Role> {
+        let name = file_name(path).strip_suffix(".jsonl")?;
+        if name.starts_with("agent-") {
+            return Some(Role::SubagentLog);
+        }
+        // A configured root may be a project's folder, or the one above `projects`.
+        let depth = path.strip_prefix("projects").unwrap_or(path).components().count();
+        (depth <= 2 && path != Path::new("history.jsonl")).then_some(Role::Log)
+    }
+
+    fn recognises(record: Json<'_>) -> bool {
+        let record: Signature = record.fields();
+        let is_ours = [record.session, record.uuid, record.leaf].iter().any(|field| field.is_present());
+        match &*record.kind.word() {
+            "user" | "assistant" => is_ours || record.message.get("role").is_present(),
+            "system" | "attachment" | "summary" | "progress" | "queue-operation" | "permission-mode" => is_ours,
+            kind => kind == "file-history-snapshot",
+        }
+    }
+
+    fn settings(host: &dyn Host, log: &Path, project: Option<&str>) -> Settings {
+        Settings::load(host, log, project)
+    }
+
+    fn begin(&mut self, log: &Path, _: &Settings, facts: &mut Facts) {
+        facts.set_id(&log_stem(log));
+        self.is_subagent = facts.id.starts_with("agent-");
+    }
+
+    fn read<'a>(&mut self, line: &'a str, _: &Settings, out: &mut Out<'a, '_>) -> Result<(), Unreadable> {
+        let record: Record = match serde_json::from_str(line) {
+            Ok(record) => record,
+            // Bookkeeping may use the keys that we read for other things.
+            Err(_) if BOOKKEEPING.contains(&&*serde_json::from_str::<Signature>(line)?.kind.word()) => return Ok(()),
+            Err(_) => return Err(Unreadable),
+        };
+        match &*record.kind.word() {
+            kind @ ("assistant" | "user" | "system" | "attachment") => self.read_chained(kind, record, out)?,
+            "progress" if out.wants_everything() => {
+                let nested: Record = record.data.get("message").fields();
+                out.at = nested.timestamp.or(record.timestamp).utc_time();
+                read_aside(nested, out);
+            }
+            "custom-title" => {
+                self.has_custom_title = true;
+                record.custom_title.string().inspect(|title| out.facts.set_name(title));
+            }
+            // A summary at the top of a log is often another session's.
+            "summary" if !out.seen.contains(hash(&*record.leaf.word())) => {}
+            "ai-title" | "summary" if !self.has_custom_title => {
+                record.ai_title.or(record.summary).string().inspect(|title| out.facts.set_name(title));
+            }
+            "progress" | "ai-title" | "summary" => {}
+            kind if BOOKKEEPING.contains(&kind) => {}
+            _ => return Err(Unreadable),
+        }
+        Ok(())
+    }
+
+    fn ceiling(&self, facts: &Facts, settings: &Settings) -> Ceiling {
+        self.evidence.ceiling(facts, settings)
+    }
+}
+
+impl Claude {
+    fn read_chained<'a>(&mut self, kind: &str, record: Record<'a>, out: &mut Out<'a, '_>) -> Result<(), Unreadable> {
+        if matches!(kind, "assistant" | "user") && record.message.is_none() {
+            return Err(Unreadable);
+        }
+        out.at = record.timestamp.utc_time();
+        if record.is_sidechain.is_true() && !self.is_subagent {
+            if out.wants_everything() {
+                read_aside(record, out);
+            }
+            return Ok(());
+        }
+        self.note_facts(&record, out.facts);
+        let is_new = record.uuid.string().is_none_or(|uuid| out.seen.insert(hash(&*uuid)));
+        match kind {
+            "assistant" => self.read_reply(record, is_new, out),
+            "user" if is_new => self.read_user(record, out),
+            "system" if is_new => self.read_system(&record, out),
+            "attachment" if is_new => injections::read_attachment(&record, &mut self.evidence, out),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn note_facts(&mut self, record: &Record<'_>, facts: &mut Facts) {
+        record.cwd.string().inspect(|folder| facts.enter(folder));
+        record.branch.string().filter(|branch| branch != "HEAD").inspect(|branch| facts.set_branch(branch));
+        record.version.string().inspect(|version| self.evidence.note_client(version));
+        if self.is_subagent && facts.parent.is_none() {
+            facts.set_parent(&record.session.word());
+        }
+    }
+
+    /// A reply has one line for each of its blocks, all with the same id and prompt size.
+    fn read_reply<'a>(&mut self, mut record: Record<'a>, is_new: bool, out: &mut Out<'a, '_>) {
+        let message = record.message.take().unwrap_or_default();
+        let model = message.model.string();
+        let is_failure = model.as_deref() == Some("<synthetic>") || record.is_api_error.is_true();
+        if !is_failure {
+            let key = record.reply_key(&message);
+            let context = message.context();
+            if context.prompt() > 0 && out.seen.insert(key) {
+                let switched = model.as_deref().is_some_and(|model| out.facts.set_model(model));
+                self.evidence.note_reply(model.as_deref(), record.requested_model.string().as_deref(), switched);
+                let inherited = record.is_copy(&out.facts.id);
+                out.turn(Reply::new(key, context, inherited));
+            }
+            out.spend(key, model, message.spent());
+        }
+        if is_new {
+            read_blocks(message, is_failure, out);
+        }
+    }
+
+    fn read_user<'a>(&mut self, mut record: Record<'a>, out: &mut Out<'a, '_>) {
+        let (mut texts, mut images) = (Vec::new(), 0);
+        match record.message.take().and_then(|message| message.content).unwrap_or_default() {
+            Content::Plain(text) => texts.push(Text::from(text)),
+            Content::Blocks(blocks) => {
+                for block in blocks {
+                    match &*block.kind.word() {
+                        "tool_result" => tools::read_result(&block, record.tool_use_result, out),
+                        "text" => texts.push(block.text.text()),
+                        "image" | "document" => images += 1,
+                        _ => {}
+                    }
+                }
+            }
+        }
+        out.entry = 0;
+        let mut typed = Vec::new();
+        for text in texts {
+            match injections::classify(&record, &text, &mut self.evidence) {
+                Some((source, label)) => out.push(Kind::injection(source, label, text)),
+                None => typed.push(text),
+            }
+        }
+        if !typed.is_empty() || images > 0 {
+            out.prompt(Text::lines(typed), images);
+        }
+    }
+
+    fn read_system<'a>(&mut self, record: &Record<'a>, out: &mut Out<'a, '_>) {
+        match &*record.subtype.word() {
+            "compact_boundary" => {
+                let automatic = record.compaction.get("trigger").string().map(|trigger| trigger == "auto");
+                let tokens_before = Some(record.compaction.get("preTokens").count()).filter(|&tokens| tokens > 0);
+                if let (Some(true), Some(tokens)) = (automatic, tokens_before) {
+                    self.evidence.note_automatic_compaction(tokens);
+                }
+                out.push(Kind::Compaction { automatic, tokens_before });
+            }
+            "microcompact_boundary" => {
+                for call in record.microcompaction.get("compactedToolIds").items() {
+                    out.push(Kind::Replaced { target: hash(&*call.word()), replacement: None });
+                }
+            }
+            "api_error" => {
+                let status = record.error.get("status").integer().map(|status| format!(" {status}")).unwrap_or_default();
+                out.push(Kind::Notice { text: format!("API error{status}; retrying").into() });
+            }
+            "local_command" => out.push(Kind::injection(Source::Reminder, "command", record.content.text())),
+            _ if record.content.is_string() => out.push(Kind::Notice { text: record.content.text() }),
+            _ => {}
+        }
+    }
+}
+
+fn read_blocks<'a>(message: Message<'a>, is_failure: bool, out: &mut Out<'a, '_>) {
+    let blocks = match message.content.unwrap_or_default() {
+        Content::Plain(text) => return out.say(text.into()),
+        Content::Blocks(blocks) => blocks,
+    };
+    for block in blocks {
+        match &*block.kind.word() {
+            "text" if is_failure => out.push(Kind::Notice { text: block.text.text() }),
+            "text" => out.say(block.text.text()),
+            "thinking" | "redacted_thinking" => {
+                let sealed_bytes = block.signature.or(block.data).0.len();
+                out.push(Kind::Thinking { text: block.thinking.text(), sealed_bytes });
+            }
+            "tool_use" | "server_tool_use" | "mcp_tool_use" => read_call(&block, out),
+            kind if kind.ends_with("_tool_result") => tools::read_result(&block, Json::default(), out),
+            _ => {}
+        }
+    }
+}
+
+fn read_call<'a>(block: &Block<'a>, out: &mut Out<'a, '_>) {
+    if block.id.string().is_none_or(|id| out.seen.insert(hash(&*id))) {
+        out.push(Kind::ToolCall(tools::call(block)));
+    }
+}
+
+/// Of a subagent's reply in its parent's log, only the spend and the calls count.
+fn read_aside<'a>(mut record: Record<'a>, out: &mut Out<'a, '_>) {
+    let Some(message) = record.message.take().filter(|_| record.kind.word() == "assistant") else { return };
+    out.aside = true;
+    out.spend(record.reply_key(&message), message.model.string(), message.spent());
+    if let Some(Content::Blocks(blocks)) = &message.content {
+        blocks.iter().filter(|block| block.kind.word() == "tool_use").for_each(|block| read_call(block, out));
+    }
+}

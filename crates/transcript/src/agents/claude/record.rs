@@ -1,0 +1,117 @@
+//! The shape of a line. It is parsed in one pass, and everything bulky stays undecoded.
+
+use serde::Deserialize;
+
+use crate::json::{Content, Json, fields};
+use crate::{Usage, hash};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+pub(super) struct Record<'a> {
+    #[serde(rename = "type")]
+    pub(super) kind: Json<'a>,
+    pub(super) subtype: Json<'a>,
+    pub(super) uuid: Json<'a>,
+    pub(super) timestamp: Json<'a>,
+    #[serde(rename = "sessionId")]
+    pub(super) session: Json<'a>,
+    pub(super) cwd: Json<'a>,
+    #[serde(rename = "gitBranch")]
+    pub(super) branch: Json<'a>,
+    pub(super) version: Json<'a>,
+    pub(super) is_sidechain: Json<'a>,
+    pub(super) is_meta: Json<'a>,
+    pub(super) is_compact_summary: Json<'a>,
+    #[serde(rename = "isApiErrorMessage")]
+    pub(super) is_api_error: Json<'a>,
+    #[serde(rename = "sourceToolUseID")]
+    pub(super) source_call: Json<'a>,
+    request_id: Json<'a>,
+    request_session_id: Json<'a>,
+    forked_from: Json<'a>,
+    pub(super) requested_model: Json<'a>,
+    pub(super) message: Option<Message<'a>>,
+    pub(super) tool_use_result: Json<'a>,
+    pub(super) content: Json<'a>,
+    pub(super) error: Json<'a>,
+    pub(super) data: Json<'a>,
+    pub(super) attachment: Json<'a>,
+    pub(super) rendered: Json<'a>,
+    #[serde(rename = "compactMetadata")]
+    pub(super) compaction: Json<'a>,
+    #[serde(rename = "microcompactMetadata")]
+    pub(super) microcompaction: Json<'a>,
+    pub(super) custom_title: Json<'a>,
+    pub(super) ai_title: Json<'a>,
+    pub(super) summary: Json<'a>,
+    #[serde(rename = "leafUuid")]
+    pub(super) leaf: Json<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+pub(super) struct Message<'a> {
+    id: Json<'a>,
+    pub(super) model: Json<'a>,
+    pub(super) content: Option<Content<'a, Block<'a>>>,
+    usage: Option<Counters<'a>>,
+}
+
+fields! {
+    pub(super) struct Block {
+        kind = "type", text, thinking, signature, data, id, name, input, tool_use_id, content, is_error,
+    }
+}
+
+fields! {
+    struct Counters {
+        kind = "type",
+        input = "input_tokens",
+        output = "output_tokens",
+        cache_write = "cache_creation_input_tokens",
+        cache_read = "cache_read_input_tokens",
+        lifetimes = "cache_creation",
+        iterations,
+    }
+}
+
+fields! { struct Lifetimes { hour = "ephemeral_1h_input_tokens" } }
+
+impl Record<'_> {
+    pub(super) fn reply_key(&self, message: &Message<'_>) -> u64 {
+        // Inverted, so that a reply known only by its row's id does not look like that row again.
+        !hash(&*message.id.or(self.request_id).or(self.uuid).or(self.timestamp).word())
+    }
+
+    /// Whether a fork copied this reply from the session that made it.
+    pub(super) fn is_copy(&self, session: &str) -> bool {
+        self.forked_from.is_present() || self.request_session_id.string().is_some_and(|maker| maker != session)
+    }
+}
+
+impl Message<'_> {
+    /// Everything that the request was billed for.
+    pub(super) fn spent(&self) -> Usage {
+        self.usage.unwrap_or_default().usage()
+    }
+
+    /// The size of the prompt. With an advisor, the top-level counters are sums over several requests.
+    pub(super) fn context(&self) -> Usage {
+        let iterations = self.usage.unwrap_or_default().iterations.items();
+        let mut requests = iterations.into_iter().map(Json::fields::<Counters>);
+        let last = requests.rfind(|request| request.kind.word() == "message").map(Counters::usage);
+        last.filter(|usage| usage.prompt() > 0).unwrap_or_else(|| self.spent())
+    }
+}
+
+impl Counters<'_> {
+    fn usage(self) -> Usage {
+        Usage {
+            input: self.input.count(),
+            output: self.output.count(),
+            cache_read: self.cache_read.count(),
+            cache_write: self.cache_write.count(),
+            cache_write_1h: self.lifetimes.fields::<Lifetimes>().hour.count(),
+        }
+    }
+}

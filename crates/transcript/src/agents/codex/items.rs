@@ -1,0 +1,146 @@
+//! The items of a Codex conversation: messages, calls and their outputs.
+
+use super::Payload;
+use crate::dialect::Out;
+use crate::json::{Json, fields};
+use crate::{Action, Call, Kind, Shortening, Source, Text, Todo, ToolResult, hash};
+
+fields! { struct Part { kind = "type", text } }
+fields! { struct Arguments { cmd, command, workdir, input, path, message, plan, query, step, status } }
+
+pub(super) fn read_message<'a>(message: &Payload<'a>, base_prompt: u64, out: &mut Out<'a, '_>) {
+    let role = message.role.word();
+    if role == "assistant" {
+        return out.say(message.content.text());
+    }
+    let (mut typed, mut images) = (Vec::new(), 0);
+    let parts = if message.content.is_string() { vec![message.content] } else { message.content.items() };
+    for raw in parts {
+        let part: Part = raw.fields();
+        if part.kind.word().contains("image") {
+            images += 1;
+            continue;
+        }
+        let text = part.text.or(raw).text();
+        let head = text.head(200).into_owned();
+        match injected(&head, role == "user") {
+            Some(_) if hash(&head) == base_prompt => {}
+            Some((source, label)) => out.push(Kind::injection(source, label, text)),
+            None => typed.push(text),
+        }
+    }
+    if !typed.is_empty() || images > 0 {
+        out.prompt(Text::lines(typed), images);
+    }
+}
+
+/// Codex sends its own text under the user's role too, wrapped in a tag.
+fn injected(head: &str, from_user: bool) -> Option<(Source, String)> {
+    let tag = head.trim_start().strip_prefix('<').and_then(|rest| rest.split(['>', ' ']).next()).unwrap_or_default();
+    let source = match tag {
+        _ if head.starts_with("# AGENTS.md") => return Some((Source::Instructions, "AGENTS.md".into())),
+        "subagent_notification" => Source::Subagent,
+        "skill" => Source::Skill,
+        "user_instructions" | "skills_instructions" | "permissions" => Source::Instructions,
+        "environment_context" | "turn_aborted" | "user_shell_command" | "user_action" | "image" | "/image" => {
+            Source::Reminder
+        }
+        _ if from_user => return None,
+        _ => return Some((Source::Instructions, "developer message".into())),
+    };
+    Some((source, tag.replace('_', " ")))
+}
+
+pub(super) fn call<'a>(item: &Payload<'a>) -> Call<'a> {
+    let kind = item.kind.word();
+    let tool = item.name.string().unwrap_or_else(|| kind.trim_end_matches("_call").to_owned().into());
+    let input = item.arguments.or(item.input).or(item.action).text();
+    let action = match &*tool {
+        "apply_patch" if item.input.is_present() => Action::Patch(input.clone()),
+        "exec" if item.input.is_present() => Action::Code { language: "javascript", source: input.clone() },
+        _ => match Action::from_mcp_name(&item.namespace.word()) {
+            Action::Other => function(&tool, Json(input.decode().trim()).fields()),
+            mcp => mcp,
+        },
+    };
+    Call { call_id: item.call_id.word(), tool, input, action }
+}
+
+fn function(tool: &str, arguments: Arguments<'_>) -> Action<'static> {
+    match tool {
+        "exec_command" | "shell" | "shell_command" | "local_shell" => {
+            Action::Shell { command: script(arguments.cmd.or(arguments.command)), folder: arguments.workdir.owned() }
+        }
+        "apply_patch" => Action::Patch(arguments.input.text().into_owned()),
+        "view_image" => Action::Read { path: arguments.path.word().into_owned(), range: String::new() },
+        "spawn_agent" | "send_input" | "wait_agent" => Action::Delegate { task: arguments.message.text().into_owned() },
+        "update_plan" => {
+            let steps = arguments.plan.items().into_iter().map(Json::fields::<Arguments>);
+            Action::Plan(steps.map(|step| Todo::new(&step.step.word(), &step.status.word())).collect())
+        }
+        "web_search" | "tool_search" => Action::Search(arguments.query.word().into_owned()),
+        "write_stdin" | "wait" => Action::Poll,
+        _ => Action::from_mcp_name(tool),
+    }
+}
+
+/// A command is a string, or an argument list that usually wraps one in a shell.
+fn script(command: Json<'_>) -> Text<'static> {
+    if command.is_string() {
+        return command.text().into_owned();
+    }
+    let words: Vec<_> = command.items().into_iter().map(Json::word).collect();
+    match &words[..] {
+        [_, flags, script] if flags == "-lc" || flags == "-c" => script.to_string().into(),
+        _ => shlex::try_join(words.iter().map(|word| &**word)).unwrap_or_default().into(),
+    }
+}
+
+/// What a script in code mode really ran.
+pub(super) fn nested_call<'a>(item: &Payload<'a>) -> Call<'a> {
+    let (tool, input, action) = if item.changes.is_present() {
+        let files = item.changes.entries().into_iter();
+        let patch = files.map(|(path, change)| format!("*** Update File: {path}\n{}\n", change.get("unified_diff").word()));
+        let patch = Text::from(patch.collect::<String>());
+        ("apply_patch", patch.clone(), Action::Patch(patch))
+    } else {
+        let folder = item.cwd.string().map(|folder| folder.trim_start_matches("file://").to_owned());
+        ("exec_command", script(item.command), Action::Shell { command: script(item.command), folder })
+    };
+    Call { call_id: item.call_id.or(item.id).word(), tool: tool.into(), input, action }
+}
+
+pub(super) fn result<'a>(item: &Payload<'a>, in_full: bool) -> ToolResult<'a> {
+    let (text, images) = Text::with_images(item.output.or(item.tools));
+    let mut result = ToolResult { call_id: item.call_id.word(), images, ..ToolResult::default() };
+    if in_full {
+        let whole = text.decode();
+        let heading = heading(&whole);
+        let number_after = |start: &str| heading.lines().find_map(|line| line.strip_prefix(start)?.trim().parse().ok());
+        // Older releases wrap the output in JSON.
+        let wrapped = || Json(&whole).get("metadata").get("exit_code").integer();
+        result.exit_code = number_after("Process exited with code").or_else(|| number_after("Exit code:")).or_else(wrapped);
+        result.failed = result.exit_code.is_some_and(|code| code != 0) || heading.starts_with("Script failed");
+        result.heading_bytes = heading.len();
+        result.shortened = truncation(&whole[heading.len()..]);
+    }
+    ToolResult { text, ..result }
+}
+
+/// The lines up to `Output:` that Codex puts before a command's output.
+fn heading(output: &str) -> &str {
+    const END: &str = "\nOutput:\n";
+    let has_one = ["Chunk ID:", "Command:", "Exit code:", "Wall time", "Script "].iter().any(|start| output.starts_with(start));
+    output.find(END).filter(|_| has_one).map_or("", |at| &output[..at + END.len()])
+}
+
+/// The note in the gap counts only under the notice at the top; otherwise the command merely printed those words.
+fn truncation(output: &str) -> Option<Shortening> {
+    let output = output.trim_start();
+    if !output.starts_with("Warning: truncated output") && !output.starts_with("Total output lines:") {
+        return None;
+    }
+    let gap = |unit: &str| output.split_once(&format!(" {unit} truncated…"))?.0.rsplit('…').next()?.parse::<u32>().ok();
+    let bytes = gap("tokens").map(|tokens| u64::from(tokens) * 4).or_else(|| gap("chars").map(u64::from))?;
+    Shortening::from_bytes("shell", bytes, 0)
+}

@@ -1,0 +1,121 @@
+//! Turns Codex's two kinds of usage record, and their many repeats, into one turn for each response.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Payload;
+use crate::dialect::Out;
+use crate::json::{Json, fields};
+use crate::{Reply, Usage, hash};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Meter {
+    /// A hash of the start of the system prompt, which code mode logs a second time.
+    pub(super) base_prompt: u64,
+    /// The last `token_usage_record`, until the `token_count` that repeats it has come.
+    recorded: Option<Usage>,
+    /// Whether the model has written something whose usage is still to come.
+    awaits_usage: bool,
+    /// Whether that includes a call, or a message that was shown to the user.
+    has_visible_output: bool,
+    announces_messages: bool,
+    /// A response that showed nothing. If `compacted` comes next it was the summary request, and is no turn.
+    held: Option<Held>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Held {
+    key: u64,
+    usage: Usage,
+    inherited: bool,
+    at: Option<Timestamp>,
+}
+
+fields! { struct Info { last = "last_token_usage", total = "total_token_usage", window = "model_context_window" } }
+fields! { struct Counters { input_tokens, cached_input_tokens, cache_write_input_tokens, output_tokens } }
+
+/// Codex's input count includes what came from the cache.
+fn usage(counters: Json<'_>) -> Usage {
+    let counters: Counters = counters.fields();
+    let prompt = counters.input_tokens.count();
+    let cache_read = counters.cached_input_tokens.count().min(prompt);
+    let cache_write = counters.cache_write_input_tokens.count().min(prompt - cache_read);
+    let output = counters.output_tokens.count();
+    Usage { input: prompt - cache_read - cache_write, output, cache_read, cache_write, cache_write_1h: 0 }
+}
+
+impl Meter {
+    pub(super) fn awaits_usage(&self) -> bool {
+        self.awaits_usage
+    }
+
+    pub(super) fn note_output(&mut self, is_call: bool) {
+        self.awaits_usage = true;
+        self.has_visible_output |= is_call;
+    }
+
+    pub(super) fn note_announced_message(&mut self) {
+        (self.announces_messages, self.has_visible_output) = (true, true);
+    }
+
+    pub(super) fn abandon_output(&mut self) {
+        (self.awaits_usage, self.has_visible_output) = (false, false);
+    }
+
+    pub(super) fn read_record(&mut self, record: &Payload<'_>, inherited: bool, out: &mut Out<'_, '_>) {
+        let usage = usage(record.usage);
+        if let Some(model) = record.model.string() {
+            out.facts.set_model(&model);
+        }
+        self.recorded = Some(usage);
+        // Gateways reuse response ids, so the key has more in it. A copy of the record has all of it too.
+        let key = hash(format!("{} {} {usage:?}", record.response_id.word(), record.turn_id.word()));
+        if out.seen.insert(key) {
+            self.count(key, usage, inherited, out);
+        }
+    }
+
+    /// Returns the window that the event names, or 0.
+    pub(super) fn read_count(&mut self, info: Json<'_>, inherited: bool, out: &mut Out<'_, '_>) -> u64 {
+        let info: Info = info.fields();
+        let last = usage(info.last);
+        let total = info.total.fields::<Counters>();
+        // The running total tells a new response from a repeat. It outgrows an ordinary count.
+        let total = (total.input_tokens.integer(), total.output_tokens.integer());
+        let is_new = last.prompt() > 0 && out.seen.insert(hash(format!("{total:?} {last:?}")));
+        if is_new && self.recorded.take() != Some(last) {
+            let key = hash(format!("{} {total:?} {last:?}", out.facts.id));
+            self.count(key, last, inherited, out);
+        }
+        info.window.count()
+    }
+
+    fn count(&mut self, key: u64, usage: Usage, inherited: bool, out: &mut Out<'_, '_>) {
+        if usage.prompt() == 0 {
+            return;
+        }
+        self.release_held_turn(out);
+        if self.announces_messages && !self.has_visible_output {
+            self.held = Some(Held { key, usage, inherited, at: out.at });
+            out.aside = true;
+        } else {
+            out.turn(Reply::new(key, usage, inherited));
+        }
+        if !inherited {
+            out.spend(key, None, usage);
+        }
+        self.abandon_output();
+    }
+
+    pub(super) fn release_held_turn(&mut self, out: &mut Out<'_, '_>) {
+        if let Some(held) = self.held.take() {
+            let now = std::mem::replace(&mut out.at, held.at);
+            out.turn(Reply::new(held.key, held.usage, held.inherited));
+            out.at = now;
+        }
+    }
+
+    pub(super) fn discard_held_turn(&mut self) {
+        self.held = None;
+    }
+}

@@ -1,0 +1,80 @@
+//! Where Pi compacts. Its log names no window, so that comes from its model files or from our table.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::dialect::window_for;
+use crate::host::whole_amount;
+use crate::models::Model;
+use crate::{Ceiling, Facts, Host};
+
+const DEFAULT_RESERVE: u64 = 16_384;
+/// A ChatGPT sign-in gets less than the API offers for the same model: this, or for a few the larger one.
+const SIGN_IN_WINDOWS: [u64; 2] = [272_000, 500_000];
+/// Keeps the stored state small.
+const MOST_MODELS: usize = 256;
+
+/// The maps are keyed by `provider/model`.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    windows: BTreeMap<String, u64>,
+    reserve_by_model: BTreeMap<String, u64>,
+    reserve: Option<u64>,
+    never_compacts: bool,
+}
+
+pub(super) fn agent_folder(host: &dyn Host) -> PathBuf {
+    host.path_var("PI_CODING_AGENT_DIR").unwrap_or_else(|| host.home().join(".pi/agent"))
+}
+
+fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
+}
+
+impl Settings {
+    pub(super) fn load(host: &dyn Host, project: Option<&str>) -> Self {
+        let folder = agent_folder(host);
+        let mut settings = Self::default();
+        for (provider, details) in entries(&host.settings(&folder.join("models.json"))["providers"]) {
+            let listed = details["models"].as_array().into_iter().flatten();
+            let listed = listed.filter_map(|model| Some((model["id"].as_str()?, model)));
+            let overridden = entries(&details["modelOverrides"]).map(|(id, model)| (id.as_str(), model));
+            for (id, model) in listed.chain(overridden).take(MOST_MODELS.saturating_sub(settings.windows.len())) {
+                settings.windows.extend(whole_amount(&model["contextWindow"]).map(|size| (format!("{provider}/{id}"), size)));
+            }
+        }
+        let local = project.map(|project| Path::new(project).join(".pi/settings.json"));
+        for file in [folder.join("settings.json")].into_iter().chain(local).map(|path| host.settings(&path)) {
+            let compaction = &file["compaction"];
+            settings.reserve = whole_amount(&compaction["reserveTokens"]).or(settings.reserve);
+            settings.never_compacts = compaction["enabled"].as_bool().map_or(settings.never_compacts, |enabled| !enabled);
+            for (model, own) in entries(&compaction["modelOverrides"]).take(MOST_MODELS) {
+                settings.reserve_by_model.extend(whole_amount(&own["reserveTokens"]).map(|size| (model.clone(), size)));
+            }
+        }
+        settings
+    }
+
+    pub(super) fn ceiling(&self, facts: &Facts, provider: &str) -> Ceiling {
+        let model = facts.model.as_deref().unwrap_or_default();
+        let key = format!("{provider}/{model}");
+        let listed = Model::find(model).and_then(Model::window);
+        let signed_in = SIGN_IN_WINDOWS[usize::from(model.starts_with("gpt-6.1-") || model == "gpt-6.2-sol")];
+        let candidates = [
+            (self.windows.get(&key).copied(), "the window in Pi's models.json, less its reserve"),
+            (listed.filter(|_| provider == "openai-codex").map(|size| size.min(signed_in)), "the window of a ChatGPT sign-in, less Pi's reserve"),
+            (listed, "the model's window, less Pi's reserve"),
+        ];
+        let known = candidates.into_iter().find_map(|(size, source)| Some((size.filter(|&size| size >= facts.peak)?, source)));
+        let (window, source) = known.unwrap_or((window_for(facts.peak), "a likely window for an unknown model, less Pi's reserve"));
+
+        let chosen = if self.never_compacts { Some(0) } else { self.reserve_by_model.get(&key).copied().or(self.reserve) };
+        let reserve = chosen.unwrap_or(DEFAULT_RESERVE);
+        let point = window.checked_sub(reserve).filter(|&point| point > 0).unwrap_or(window);
+        let source = if chosen.is_some() { format!("{source} in your Pi settings").into() } else { source.into() };
+        Ceiling { window, point, source, guessed: known.is_none() }
+    }
+}

@@ -1,0 +1,170 @@
+//! A tool call, in terms that do not depend on the agent.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use crate::{Text, one_line, paths, shell};
+
+const LABEL_WIDTH: usize = 80;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Call<'a> {
+    pub call_id: Cow<'a, str>,
+    pub tool: Cow<'a, str>,
+    /// The arguments as the model wrote them: JSON for most tools.
+    #[serde(serialize_with = "as_json_if_object")]
+    pub input: Text<'a>,
+    #[serde(skip)]
+    pub action: Action<'a>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Action<'a> {
+    Shell {
+        command: Text<'a>,
+        folder: Option<String>,
+    },
+    Read {
+        path: String,
+        range: String,
+    },
+    Write {
+        path: String,
+        content: Text<'a>,
+    },
+    Edit {
+        path: String,
+        changes: Vec<Change<'a>>,
+    },
+    /// A patch that names its own files.
+    Patch(Text<'a>),
+    Code {
+        language: &'static str,
+        source: Text<'a>,
+    },
+    Search(String),
+    Delegate {
+        task: Text<'a>,
+    },
+    Skill(String),
+    Mcp {
+        server: String,
+    },
+    /// The whole to-do list.
+    Plan(Vec<Todo>),
+    /// Adds an item to the to-do list, or with a `number` (from 1) changes one. Empty text stays as it was.
+    PlanItem {
+        number: Option<usize>,
+        todo: Todo,
+    },
+    /// Waits for something that runs in the background.
+    Poll,
+    Other,
+}
+
+impl Action<'_> {
+    /// MCP tools are named `mcp__SERVER__TOOL`.
+    pub(crate) fn from_mcp_name(tool: &str) -> Self {
+        let server = tool.strip_prefix("mcp__").and_then(|rest| rest.split("__").next());
+        server.map_or(Self::Other, |server| Self::Mcp { server: server.to_owned() })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Change<'a> {
+    pub old: Text<'a>,
+    pub new: Text<'a>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Todo {
+    pub text: String,
+    pub state: TodoState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TodoState {
+    Open,
+    Closed,
+}
+
+impl Todo {
+    pub(crate) fn new(text: &str, status: &str) -> Self {
+        let is_closed = matches!(status, "completed" | "cancelled" | "deleted");
+        Self { text: text.to_owned(), state: if is_closed { TodoState::Closed } else { TodoState::Open } }
+    }
+}
+
+/// A file that a call reads or changes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Touch {
+    pub path: String,
+    /// Which part was read, empty for all of it; `None` for an edit.
+    pub read: Option<String>,
+}
+
+impl Touch {
+    pub(crate) fn read(folder: Option<&str>, path: &str, range: &str) -> Self {
+        Self { path: paths::resolve(folder, path), read: Some(range.to_owned()) }
+    }
+
+    pub(crate) fn edit(folder: Option<&str>, path: &str) -> Self {
+        Self { path: paths::resolve(folder, path), read: None }
+    }
+}
+
+impl Call<'_> {
+    /// The files that this call reads or changes when it runs in `folder`, in order.
+    pub fn touches(&self, folder: Option<&str>) -> Vec<Touch> {
+        match &self.action {
+            Action::Read { path, range } => vec![Touch::read(folder, path, range)],
+            Action::Write { path, .. } | Action::Edit { path, .. } => vec![Touch::edit(folder, path)],
+            Action::Patch(patch) => patched_files(&patch.decode()).map(|path| Touch::edit(folder, path)).collect(),
+            Action::Shell { command, folder: own } => {
+                let own = own.as_deref().map(|own| paths::resolve(folder, own));
+                shell::touches(&command.decode(), own.as_deref().or(folder))
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The tool and what it works on, in a few words, with paths relative to `project`.
+    pub fn label(&self, project: Option<&str>) -> String {
+        one_line(&format!("{} {}", self.tool, self.subject(project)), LABEL_WIDTH)
+    }
+
+    /// The file, command or query that the call is about.
+    pub fn subject(&self, project: Option<&str>) -> Cow<'_, str> {
+        let relative = |path: &str| {
+            let (root, path) = (paths::resolve(None, project.unwrap_or_default()), paths::resolve(None, path));
+            paths::below(&root, &path).filter(|_| project.is_some()).unwrap_or(&path).to_owned()
+        };
+        match &self.action {
+            Action::Read { path, .. } | Action::Write { path, .. } | Action::Edit { path, .. } => relative(path).into(),
+            Action::Patch(patch) => patched_files(&patch.decode()).map(relative).collect::<Vec<_>>().join(", ").into(),
+            Action::Shell { command: text, .. }
+            | Action::Code { source: text, .. }
+            | Action::Delegate { task: text } => text.head(3 * LABEL_WIDTH),
+            Action::Search(subject) | Action::Skill(subject) => subject.into(),
+            _ => "".into(),
+        }
+    }
+}
+
+/// The files named by a patch in Codex's format or as a unified diff.
+pub(crate) fn patched_files(patch: &str) -> impl Iterator<Item = &str> {
+    const HEADINGS: [&str; 5] = ["*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: ", "+++ b/"];
+    patch.lines().filter_map(|line| HEADINGS.iter().find_map(|heading| line.strip_prefix(heading))).map(str::trim)
+}
+
+fn as_json_if_object<S: Serializer>(input: &Text<'_>, serializer: S) -> Result<S::Ok, S::Error> {
+    let text = input.decode();
+    // What parses as a `Value` is safe to embed: no half emoji, no nesting that would stop a consumer.
+    let is_object = serde_json::from_str::<serde_json::Value>(&text).is_ok_and(|value| value.is_object());
+    match serde_json::from_str::<&RawValue>(&text) {
+        Ok(object) if is_object => object.serialize(serializer),
+        _ => serializer.serialize_str(&text),
+    }
+}

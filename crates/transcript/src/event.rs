@@ -1,0 +1,168 @@
+//! The events that all agents' logs are turned into.
+
+use std::borrow::Cow;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{Call, Text};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Event<'a> {
+    /// The reply that this is part of, or else the last one before it; 0 before the first.
+    /// Codex logs a reply's parts before its size, so they may precede the [`Kind::Reply`] of their turn.
+    pub turn: u32,
+    pub at: Option<Timestamp>,
+    /// Whether this happened outside the session's own context: in a subagent, or in a summary request.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub aside: bool,
+    /// What a later [`Kind::Replaced`] calls this; 0 if nothing can.
+    #[serde(skip)]
+    pub entry: u64,
+    #[serde(flatten)]
+    pub kind: Kind<'a>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Kind<'a> {
+    /// What a person typed.
+    Prompt {
+        text: Text<'a>,
+        images: u32,
+    },
+    /// A new turn, and the size of the prompt that was sent for it.
+    Reply(Reply),
+    /// What a request cost. It may come again under the same key with fuller counts.
+    Spend(Spend<'a>),
+    Text {
+        text: Text<'a>,
+    },
+    Thinking {
+        text: Text<'a>,
+        /// The length of the signed or encrypted form, which is often all that the log has.
+        sealed_bytes: usize,
+    },
+    ToolCall(Call<'a>),
+    /// A call that another tool made. Only that tool's result enters the context.
+    NestedCall(Call<'a>),
+    ToolResult(ToolResult<'a>),
+    /// Text that the agent, not a person, put into the context.
+    Injection(Injection<'a>),
+    /// A message for the person, which the model does not see.
+    Notice {
+        text: Text<'a>,
+    },
+    Compaction {
+        automatic: Option<bool>,
+        tokens_before: Option<u64>,
+    },
+    /// An earlier entry leaves the context, or stays with other content.
+    Replaced {
+        #[serde(skip)]
+        target: u64,
+        replacement: Option<Text<'a>>,
+    },
+    /// The conversation goes on from an earlier point, which before the first turn is in another log.
+    Rewind,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Reply {
+    /// The same for every copy of this reply, in any log.
+    #[serde(skip)]
+    pub key: u64,
+    pub tokens: u64,
+    pub cache_write: u64,
+    pub cache_read: u64,
+    /// Whether `tokens` comes from the length of the text, because the log has no usage.
+    pub estimated: bool,
+    /// Whether this was copied from earlier history, by a fork or a compaction.
+    pub inherited: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Spend<'a> {
+    #[serde(skip)]
+    pub key: u64,
+    pub model: Cow<'a, str>,
+    pub usage: Usage,
+}
+
+/// The tokens of one request. `input` is only the part that no cache was involved in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub input: u64,
+    pub output: u64,
+    pub cache_read: u64,
+    pub cache_write: u64,
+    /// The part of `cache_write` that is kept for an hour instead of five minutes.
+    pub cache_write_1h: u64,
+}
+
+impl Usage {
+    pub fn prompt(&self) -> u64 {
+        self.input + self.cache_read + self.cache_write
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct ToolResult<'a> {
+    pub call_id: Cow<'a, str>,
+    pub text: Text<'a>,
+    /// How many bytes of `text` are the agent's own heading, such as the command once more.
+    #[serde(skip)]
+    pub heading_bytes: usize,
+    pub images: u32,
+    /// From the images' dimensions, where the log has them.
+    #[serde(skip)]
+    pub image_tokens: Option<u64>,
+    pub failed: bool,
+    pub exit_code: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shortened: Option<Shortening>,
+}
+
+/// The agent cut this output down before the model saw it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Shortening {
+    pub source: String,
+    pub saved_tokens: u64,
+}
+
+impl Shortening {
+    /// From sizes in bytes, at the four bytes a token that the agents use themselves. `None` if nothing was saved.
+    pub fn from_bytes(source: &str, original: u64, kept: u64) -> Option<Self> {
+        let saved_tokens = original.saturating_sub(kept) / 4;
+        (saved_tokens > 0).then(|| Self { source: source.to_owned(), saved_tokens })
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Injection<'a> {
+    pub source: Source,
+    pub label: Cow<'a, str>,
+    pub text: Text<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    /// The agent's own system prompt and tool schemas.
+    Startup,
+    /// Instruction files and listings of skills.
+    Instructions,
+    Skill,
+    /// A subagent's report.
+    Subagent,
+    /// What a compaction or a change of branch left in place of history.
+    Summary,
+    /// Reminders, hook output, attachments and the echo of a person's own commands.
+    Reminder,
+}
+
+impl<'a> Kind<'a> {
+    pub(crate) fn injection(source: Source, label: impl Into<Cow<'a, str>>, text: Text<'a>) -> Self {
+        Self::Injection(Injection { source, label: label.into(), text })
+    }
+}

@@ -1,0 +1,163 @@
+//! Forgiving access to JSON: a field of an unexpected type reads as absent instead of failing its line.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::Text;
+
+/// No real counter comes near this, and sums of counters below it cannot overflow.
+const LARGEST_COUNT: u64 = 1 << 30;
+
+/// A JSON value that is left undecoded until someone needs it. Empty if the field was missing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Json<'a>(pub(crate) &'a str);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <&RawValue>::deserialize(deserializer).map(|raw| Json(raw.get()))
+    }
+}
+
+impl<'a> Json<'a> {
+    pub(crate) fn is_present(self) -> bool {
+        !matches!(self.0, "" | "null")
+    }
+
+    pub(crate) fn is_true(self) -> bool {
+        self.0 == "true"
+    }
+
+    pub(crate) fn is_string(self) -> bool {
+        self.0.starts_with('"')
+    }
+
+    pub(crate) fn or(self, other: Self) -> Self {
+        if self.is_present() { self } else { other }
+    }
+
+    /// The value if it is a string that is not empty.
+    pub(crate) fn string(self) -> Option<Cow<'a, str>> {
+        (self.is_string() && self.0.len() > 2).then(|| unquote(self.0))
+    }
+
+    pub(crate) fn owned(self) -> Option<String> {
+        self.string().map(Cow::into_owned)
+    }
+
+    /// The value as a name to match on; empty if it is no string.
+    pub(crate) fn word(self) -> Cow<'a, str> {
+        self.string().unwrap_or_default()
+    }
+
+    pub(crate) fn integer(self) -> Option<i64> {
+        let digits = self.0.trim_matches('"');
+        digits.parse().ok().or_else(|| digits.parse::<f64>().ok().map(|number| number as i64))
+    }
+
+    pub(crate) fn count(self) -> u64 {
+        self.integer().map_or(0, |number| number.clamp(0, LARGEST_COUNT as i64) as u64)
+    }
+
+    /// Names the part of a file that a tool's arguments select; empty for the whole file.
+    pub(crate) fn range(arguments: &[Self]) -> String {
+        let parts: Vec<_> = arguments.iter().map(|part| part.text().head(20).into_owned()).collect();
+        parts.join("+").trim_end_matches('+').to_owned()
+    }
+
+    pub(crate) fn text(self) -> Text<'a> {
+        Text::from_json(self)
+    }
+
+    /// The value as an object of shape `T`; all fields are absent if it is something else.
+    pub(crate) fn fields<T: Deserialize<'a> + Default>(self) -> T {
+        if self.0.starts_with('{') { serde_json::from_str(self.0).unwrap_or_default() } else { T::default() }
+    }
+
+    pub(crate) fn items(self) -> Vec<Json<'a>> {
+        if self.0.starts_with('[') { serde_json::from_str(self.0).unwrap_or_default() } else { Vec::new() }
+    }
+
+    pub(crate) fn entries(self) -> Vec<(String, Json<'a>)> {
+        self.fields::<std::collections::BTreeMap<String, Json<'a>>>().into_iter().collect()
+    }
+
+    /// One field of an object. For rare records; frequent ones get a struct, which is parsed once.
+    pub(crate) fn get(self, key: &str) -> Json<'a> {
+        self.entries().into_iter().find(|(name, _)| name == key).map(|(_, value)| value).unwrap_or_default()
+    }
+}
+
+/// Decodes a string literal. Half an emoji, which would fail as a `String`, becomes a replacement character.
+pub(crate) fn unquote(literal: &str) -> Cow<'_, str> {
+    let inner = literal.get(1..literal.len().saturating_sub(1)).unwrap_or_default();
+    if memchr::memchr(b'\\', inner.as_bytes()).is_none() {
+        return Cow::Borrowed(inner);
+    }
+    match serde_json::from_str::<Content<'_, de::IgnoredAny>>(literal) {
+        Ok(Content::Plain(text)) => text,
+        _ => Cow::Borrowed(inner),
+    }
+}
+
+/// A message's content, which every agent writes either as one string or as a list of blocks.
+pub(crate) enum Content<'a, Block> {
+    Plain(Cow<'a, str>),
+    Blocks(Vec<Block>),
+}
+
+impl<Block> Default for Content<'_, Block> {
+    fn default() -> Self {
+        Self::Blocks(Vec::new())
+    }
+}
+
+impl<'de: 'a, 'a, Block: Deserialize<'de>> Deserialize<'de> for Content<'a, Block> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // serde_json answers a request for bytes with either form, and does not check the string's escapes.
+        deserializer.deserialize_bytes(ContentVisitor(PhantomData))
+    }
+}
+
+struct ContentVisitor<'a, Block>(PhantomData<Content<'a, Block>>);
+
+impl<'de: 'a, 'a, Block: Deserialize<'de>> Visitor<'de> for ContentVisitor<'a, Block> {
+    type Value = Content<'a, Block>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a string or a list of blocks")
+    }
+
+    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Self::Value, E> {
+        Ok(Content::Plain(Cow::Owned(lossy(bytes).into_owned())))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+        let mut blocks = Vec::new();
+        while let Some(block) = items.next_element()? {
+            blocks.push(block);
+        }
+        Ok(Content::Blocks(blocks))
+    }
+}
+
+/// `String::from_utf8_lossy`, with the several times faster check for the usual case first.
+pub(crate) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+}
+
+/// Declares a struct of optional, undecoded fields: `name` or `name = "keyInTheLog"`.
+macro_rules! fields {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident { $($field:ident $(= $key:literal)?),* $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Default, serde::Deserialize)]
+        #[serde(default)]
+        $vis struct $name<'a> {
+            $(#[serde(borrow $(, rename = $key)?)] $vis $field: $crate::json::Json<'a>,)*
+        }
+    };
+}
+pub(crate) use fields;

@@ -1,0 +1,29 @@
+//! One log line in, common events out.
+//!
+//! Everything that is known about an agent lives in its module under `agents`. This crate does no I/O:
+//! an agent's settings files reach it through [`Host`].
+
+mod agents;
+mod call;
+mod dialect;
+mod event;
+mod host;
+mod json;
+pub mod models;
+pub mod paths;
+mod reader;
+mod seen;
+mod shell;
+mod text;
+mod time;
+
+pub use agents::Agent;
+pub use call::{Action, Call, Change, Todo, TodoState, Touch};
+pub use dialect::{Ceiling, Depth, Facts, Profile, Role};
+pub use event::{Event, Injection, Kind, Reply, Shortening, Source, Spend, ToolResult, Usage};
+pub use host::{Host, NoHost, WindowHint};
+pub use reader::{Reader, complete_prefix};
+pub use seen::{Seen, hash};
+pub use shell::simple_commands;
+pub use text::{Text, one_line};
+pub use time::parse_time;

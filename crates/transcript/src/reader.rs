@@ -1,0 +1,132 @@
+//! Turns the lines of one log into events, whatever agent wrote them.
+
+use std::path::Path;
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use crate::agents::State;
+use crate::dialect::{Out, Unreadable};
+use crate::json::lossy;
+use crate::{Agent, Ceiling, Depth, Event, Facts, Host, Seen};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// The state between two lines of a log. It can be stored and resumed, together with its `seen`.
+#[derive(Serialize, Deserialize)]
+pub struct Reader {
+    agent: Agent,
+    facts: Facts,
+    state: State,
+    skipped_lines: u64,
+    #[serde(skip)]
+    pub seen: Seen,
+}
+
+impl Reader {
+    pub fn new(agent: Agent, host: &dyn Host, log: &Path) -> Self {
+        let mut facts = Facts::default();
+        let state = State::begin(agent, host, log, &mut facts);
+        Self { agent, facts, state, skipped_lines: 0, seen: Seen::default() }
+    }
+
+    pub fn agent(&self) -> Agent {
+        self.agent
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    pub fn ceiling(&self) -> Ceiling {
+        self.state.ceiling(&self.facts)
+    }
+
+    /// What [`Agent::settings_digest`] was when this log was read.
+    pub fn settings_digest(&self) -> u64 {
+        self.state.settings_digest()
+    }
+
+    pub fn skipped_lines(&self) -> u64 {
+        self.skipped_lines
+    }
+
+    /// Counts a line that the caller could not hand over.
+    pub fn skip_line(&mut self) {
+        self.skipped_lines += 1;
+    }
+
+    /// Hands each event of `line` to `sink`, with the reader as that event's record left it.
+    pub fn read_line(
+        &mut self,
+        line: &[u8],
+        host: &dyn Host,
+        log: &Path,
+        depth: Depth,
+        sink: &mut dyn FnMut(&Event<'_>, &Self),
+    ) {
+        let line = lossy(line);
+        let mut rest = trim(&line);
+        if rest.is_empty() || self.read_record(rest, host, log, depth, sink).is_ok() {
+            return;
+        }
+        // Two writers can leave two records on one line.
+        while let Some(length) = record_length(rest.as_bytes()) {
+            if self.read_record(&rest[..length], host, log, depth, sink).is_err() {
+                self.skip_line();
+            }
+            rest = trim(&rest[length..]);
+        }
+        if !rest.is_empty() {
+            self.skip_line();
+        }
+    }
+
+    fn read_record(
+        &mut self,
+        record: &str,
+        host: &dyn Host,
+        log: &Path,
+        depth: Depth,
+        sink: &mut dyn FnMut(&Event<'_>, &Self),
+    ) -> Result<(), Unreadable> {
+        if !record.starts_with('{') {
+            return Err(Unreadable);
+        }
+        let knew_project = self.facts.project.is_some();
+        let (facts, seen) = (&mut self.facts, &mut self.seen);
+        let mut out = Out { facts, seen, depth, at: None, aside: false, entry: 0, ahead: false, events: Vec::new() };
+        self.state.read(record, &mut out)?;
+        let events = out.events;
+        if !knew_project && self.facts.project.is_some() {
+            self.state.load_settings(host, log, self.facts.project.as_deref());
+        }
+        events.iter().for_each(|event| sink(event, self));
+        Ok(())
+    }
+}
+
+/// Also drops the zeros that a file system can leave after a power cut.
+pub(crate) fn trim(line: &str) -> &str {
+    line.trim_matches(|character: char| character.is_ascii_whitespace() || matches!(character, BYTE_ORDER_MARK | '\0'))
+}
+
+fn record_length(bytes: &[u8]) -> Option<usize> {
+    if !bytes.starts_with(b"{") {
+        return None;
+    }
+    let mut records = serde_json::Deserializer::from_slice(bytes).into_iter::<IgnoredAny>();
+    records.next()?.ok().map(|_| records.byte_offset())
+}
+
+/// How many bytes of a line that has no newline yet are whole records, and so need not wait for one.
+pub fn complete_prefix(line: &[u8]) -> usize {
+    let mut end = 0;
+    while let Some(gap) = memchr::memchr(b'{', &line[end..])
+        && trim(&lossy(&line[end..end + gap])).is_empty()
+        && let Some(length) = record_length(&line[end + gap..])
+    {
+        end += gap + length;
+    }
+    end
+}

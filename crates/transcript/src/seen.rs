@@ -1,0 +1,40 @@
+//! The ids met so far in one log.
+
+use std::collections::HashSet;
+
+/// A hash that is the same in every run, so that it can be stored.
+pub fn hash(bytes: impl AsRef<[u8]>) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytes.as_ref())
+}
+
+/// Id hashes in the order of their first sight. The list only grows, so saving it costs only what is new.
+#[derive(Clone, Debug, Default)]
+pub struct Seen {
+    list: Vec<u64>,
+    set: HashSet<u64>,
+}
+
+impl Seen {
+    /// Returns whether `key` is new.
+    pub(crate) fn insert(&mut self, key: u64) -> bool {
+        let is_new = self.set.insert(key);
+        if is_new {
+            self.list.push(key);
+        }
+        is_new
+    }
+
+    pub fn contains(&self, key: u64) -> bool {
+        self.set.contains(&key)
+    }
+
+    pub fn as_slice(&self) -> &[u64] {
+        &self.list
+    }
+}
+
+impl From<Vec<u64>> for Seen {
+    fn from(list: Vec<u64>) -> Self {
+        Self { set: list.iter().copied().collect(), list }
+    }
+}

@@ -1,0 +1,150 @@
+//! Which files a shell command reads and changes, as far as its text tells.
+
+mod words;
+
+pub use words::simple_commands;
+use words::{Command, parse};
+
+use crate::call::patched_files;
+use crate::{Touch, paths};
+
+/// Longer commands are scripts, whose file names we would only guess at.
+const MOST_TOUCHES: usize = 64;
+
+pub(crate) fn touches(script: &str, folder: Option<&str>) -> Vec<Touch> {
+    let mut found = Vec::new();
+    collect(script, folder.map(str::to_owned), 0, &mut found);
+    found.truncate(MOST_TOUCHES);
+    found
+}
+
+fn collect(script: &str, mut folder: Option<String>, nesting: u8, found: &mut Vec<Touch>) {
+    let commands = parse(script);
+    for (index, command) in commands.iter().enumerate() {
+        let here = folder.as_deref();
+        let (program, arguments) = command.program();
+        match (program, arguments) {
+            ("cd" | "pushd", [target, ..]) => folder = Some(paths::resolve(here, target)),
+            ("bash" | "sh" | "zsh", [flags, inner, ..]) if flags.starts_with('-') && flags.ends_with('c') => {
+                if nesting < 2 {
+                    collect(inner, folder.clone(), nesting + 1, found);
+                }
+            }
+            ("apply_patch" | "applypatch" | "patch" | "git", _) => {
+                if program != "git" || arguments.first().is_some_and(|verb| verb == "apply") {
+                    let patches = arguments.iter().map(String::as_str).chain([command.here_document.as_str()]);
+                    found.extend(patches.flat_map(patched_files).map(|path| Touch::edit(here, path)));
+                }
+            }
+            _ => {
+                let (files, range) = operands(program, arguments);
+                let range = range.and_then(|own| range_through_pipe(own, &commands[index..]));
+                for path in files.into_iter().filter(|path| is_plain_path(path)) {
+                    match &range {
+                        Some(range) => found.push(Touch::read(here, path, range)),
+                        None if edits_in_place(program, arguments) => found.push(Touch::edit(here, path)),
+                        None => {}
+                    }
+                }
+            }
+        }
+        let written = command.writes.iter().filter(|path| is_plain_path(path));
+        found.extend(written.map(|path| Touch::edit(folder.as_deref(), path)));
+    }
+}
+
+fn edits_in_place(program: &str, arguments: &[String]) -> bool {
+    let is_in_place = |flag: &String| {
+        let letters = flag.strip_prefix('-').unwrap_or_default();
+        flag.starts_with("--in-place") || letters.trim_start_matches(['p', 'n', 'E', 'r', '0']).starts_with('i')
+    };
+    program == "tee" || matches!(program, "sed" | "perl") && arguments.iter().any(is_in_place)
+}
+
+/// The files that a program works on and, if it prints them, which part.
+fn operands<'a>(program: &str, arguments: &'a [String]) -> (Vec<&'a str>, Option<String>) {
+    let flags_with_value: &[&str] = match program {
+        "cat" | "less" | "more" | "tee" => &[],
+        "bat" => &["-r", "-l", "--line-range"],
+        "nl" => &["-b", "-w", "-s", "-v"],
+        "head" | "tail" => &["-n", "-c"],
+        "sed" | "perl" => &["-e", "-f"],
+        _ => return (Vec::new(), None),
+    };
+    let (mut files, mut options) = (Vec::new(), Vec::new());
+    let mut rest = arguments.iter().map(String::as_str).filter(|argument| !argument.is_empty());
+    while let Some(argument) = rest.next() {
+        if flags_with_value.contains(&argument) {
+            options.extend(rest.next());
+        } else if !argument.starts_with(['-', '+']) {
+            files.push(argument);
+        } else if matches!(program, "head" | "tail") {
+            options.push(argument.trim_start_matches(['-', 'n']));
+        }
+    }
+    if matches!(program, "sed" | "perl") && options.is_empty() && !files.is_empty() {
+        options.push(files.remove(0));
+    }
+    let range = match program {
+        _ if program == "perl" || edits_in_place(program, arguments) => None,
+        "cat" | "less" | "more" | "nl" => Some(String::new()),
+        "bat" => Some(options.join(" ")),
+        _ => Some(format!("{program} {}", options.join(" "))),
+    };
+    (files, range)
+}
+
+/// `nl FILE | sed -n 1,80p` reads those lines, while `cat FILE | wc` and `cat FILE > COPY` show the model none.
+fn range_through_pipe(mut range: String, pipeline: &[Command]) -> Option<String> {
+    for (index, stage) in pipeline.iter().enumerate() {
+        if index > 0 {
+            let (program, arguments) = stage.program();
+            range.push_str(&operands(program, arguments).1?);
+        }
+        if !stage.piped {
+            return stage.writes.is_empty().then_some(range);
+        }
+    }
+    Some(range)
+}
+
+fn is_plain_path(word: &str) -> bool {
+    !word.is_empty() && !word.starts_with("/dev/") && !word.contains(['$', '*', '?', '`', '{', '\n'])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(script: &str, expected: &[&str]) {
+        let describe = |touch: Touch| match touch.read {
+            Some(range) => format!("read {} {range}", touch.path).trim().to_owned(),
+            None => format!("edit {}", touch.path),
+        };
+        assert_eq!(touches(script, Some("/p")).into_iter().map(describe).collect::<Vec<_>>(), expected, "{script}");
+    }
+
+    #[test]
+    fn reads_carry_their_range() {
+        check("cat -n a.rs 'b c.rs' 2>/dev/null", &["read /p/a.rs", "read /p/b c.rs"]);
+        check("sed -n '1,80p' src/a.rs", &["read /p/src/a.rs sed 1,80p"]);
+        check("nl -ba src/a.rs | sed -n 1,80p", &["read /p/src/a.rs sed 1,80p"]);
+        check("head -n 20 a; head -20 a", &["read /p/a head 20", "read /p/a head 20"]);
+        check("cd web && bash -lc 'cat ../a'", &["read /p/a"]);
+    }
+
+    #[test]
+    fn edits_come_from_redirects_patches_and_in_place_flags() {
+        check("cat > a.txt <<'END'\ncat not/a/file > nor/this\nEND\ncat b", &["edit /p/a.txt", "read /p/b"]);
+        check("sed -i '' -e s/a/b/ x; perl -pi -e 's/a/b/' y", &["edit /p/x", "edit /p/y"]);
+        check("echo hi | tee -a log >>other", &["edit /p/log", "edit /p/other"]);
+        check("apply_patch <<E\n*** Update File: src/a.rs\nE", &["edit /p/src/a.rs"]);
+    }
+
+    #[test]
+    fn mentions_searches_and_patterns_are_no_reads() {
+        check("echo 'cat a > b' # cat c", &[]);
+        check("cat a | wc -l; cargo test 2>&1 | tail -5", &[]);
+        check("cat *.rs $FILE; git commit -m \"$(cat <<'E'\nit's > done\nE\n)\"", &[]);
+    }
+}

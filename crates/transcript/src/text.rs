@@ -1,0 +1,162 @@
+//! Free text from a log, decoded only by those who show or search it.
+
+use std::borrow::Cow;
+
+use serde::{Serialize, Serializer};
+
+use crate::json::{Json, fields, unquote};
+
+/// A piece of text, held as the log spells it.
+#[derive(Clone, Debug, Default)]
+pub struct Text<'a>(Form<'a>);
+
+#[derive(Clone, Debug, Default)]
+enum Form<'a> {
+    #[default]
+    Empty,
+    Plain(Cow<'a, str>),
+    /// A JSON string with its quotes and escapes.
+    Literal(&'a str),
+    Lines(Vec<Text<'a>>),
+}
+
+fields! { struct Part { kind = "type", text } }
+
+impl<'a> Text<'a> {
+    /// A string is its text, a list is its strings and text blocks, anything else is its JSON.
+    pub(crate) fn from_json(value: Json<'a>) -> Self {
+        if value.0.starts_with('[') { Self::with_images(value).0 } else { Self::from_scalar(value) }
+    }
+
+    fn from_scalar(value: Json<'a>) -> Self {
+        Self(match value {
+            _ if value.is_string() => Form::Literal(value.0),
+            _ if value.is_present() => Form::Plain(Cow::Borrowed(value.0)),
+            _ => Form::Empty,
+        })
+    }
+
+    /// Also counts the image blocks, whose base64 is no text.
+    pub(crate) fn with_images(value: Json<'a>) -> (Self, u32) {
+        if !value.0.starts_with('[') {
+            return (Self::from_scalar(value), 0);
+        }
+        let (mut lines, mut images) = (Vec::new(), 0);
+        for item in value.items() {
+            let part: Part = item.fields();
+            if part.kind.word().contains("image") {
+                images += 1;
+            } else {
+                lines.push(Self::from_scalar(part.text.or(item)));
+            }
+        }
+        (Self::lines(lines), images)
+    }
+
+    pub(crate) fn lines(mut lines: Vec<Self>) -> Self {
+        if lines.len() > 1 { Self(Form::Lines(lines)) } else { lines.pop().unwrap_or_default() }
+    }
+
+    /// About the length in bytes, without decoding.
+    pub fn size(&self) -> usize {
+        match &self.0 {
+            Form::Empty => 0,
+            Form::Plain(text) => text.len(),
+            Form::Literal(raw) => raw.len().saturating_sub(2 + memchr::memchr_iter(b'\\', raw.as_bytes()).count()),
+            Form::Lines(lines) => lines.iter().map(Self::size).sum(),
+        }
+    }
+
+    pub fn decode(&self) -> Cow<'_, str> {
+        match &self.0 {
+            Form::Empty => Cow::Borrowed(""),
+            Form::Plain(text) => Cow::Borrowed(text),
+            Form::Literal(raw) => unquote(raw),
+            Form::Lines(lines) => Cow::Owned(lines.iter().map(Self::decode).collect::<Vec<_>>().join("\n")),
+        }
+    }
+
+    /// The beginning, from at most `bytes` bytes of the log.
+    pub fn head(&self, bytes: usize) -> Cow<'_, str> {
+        match &self.0 {
+            Form::Plain(text) => Cow::Borrowed(&text[..text.floor_char_boundary(bytes)]),
+            Form::Literal(raw) if raw.len() > bytes + 2 => {
+                let start = &raw[..raw.floor_char_boundary(bytes + 1)];
+                // Stop before an escape that the cut may have split.
+                let split = start.rfind('\\').filter(|at| start.len() - at < 6);
+                let whole = split.map_or(start, |at| start[..at].trim_end_matches('\\'));
+                Cow::Owned(unquote(&format!("{whole}\"")).into_owned())
+            }
+            Form::Lines(lines) => lines[0].head(bytes),
+            _ => self.decode(),
+        }
+    }
+
+    pub fn into_owned(self) -> Text<'static> {
+        self.decode().into_owned().into()
+    }
+}
+
+impl<'a> From<Cow<'a, str>> for Text<'a> {
+    fn from(text: Cow<'a, str>) -> Self {
+        Self(Form::Plain(text))
+    }
+}
+
+impl From<String> for Text<'_> {
+    fn from(text: String) -> Self {
+        Cow::<str>::Owned(text).into()
+    }
+}
+
+impl<'a> From<&'a str> for Text<'a> {
+    fn from(text: &'a str) -> Self {
+        Cow::Borrowed(text).into()
+    }
+}
+
+impl Serialize for Text<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.decode())
+    }
+}
+
+/// `text` on one line of at most `width` characters, for titles and labels.
+pub fn one_line(text: &str, width: usize) -> String {
+    let mut line = String::new();
+    let spaced = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
+    for (count, character) in spaced.enumerate() {
+        if count == width {
+            line.pop();
+            line.push('…');
+            break;
+        }
+        line.push(character);
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_head_never_ends_inside_an_escape() {
+        let text = Json(r#""ab\\\n\u00e9cd and so on""#).text();
+        for bytes in 0..30 {
+            assert!(text.decode().starts_with(&*text.head(bytes)), "{bytes}: {}", text.head(bytes));
+        }
+    }
+
+    #[test]
+    fn half_an_emoji_costs_only_itself() {
+        let text = Json(r#""a\ud83db""#).text();
+        assert_eq!(text.decode().replace('\u{fffd}', ""), "ab");
+    }
+
+    #[test]
+    fn one_line_folds_space_and_marks_a_cut() {
+        assert_eq!(one_line(" a\n b ", 3), "a b");
+        assert_eq!(one_line("a\n bc", 3), "a …");
+    }
+}
