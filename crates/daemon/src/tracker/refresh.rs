@@ -14,7 +14,7 @@ use crate::logs::{Fold, Found, Log, Machine, Stamp, Summary};
 const QUICK_READ: u64 = 4 << 20;
 
 enum Read {
-    Done(Box<Fold>, Summary),
+    Done(Box<Fold>, Arc<Summary>),
     /// There is more to read than was allowed.
     TooMuch(Option<Box<Fold>>),
 }
@@ -82,8 +82,7 @@ impl Tracker {
             Ok(Read::TooMuch(fold)) => slot.fold = fold,
             Ok(Read::Done(fold, summary)) => {
                 (slot.stamp, slot.failure, slot.fold) = (Some(summary.stamp), None, Some(fold));
-                if slot.summary.as_deref() != Some(&summary) {
-                    let summary = Arc::new(summary);
+                if slot.summary.as_ref() != Some(&summary) {
                     (slot.summary, slot.is_saved) = (Some(Arc::clone(&summary)), false);
                     let _ = self.changes.send(summary);
                 }
@@ -122,6 +121,6 @@ fn read(
     }
     let mut fold = fold.unwrap_or_else(|| Box::new(Fold::new(log.clone(), machine)));
     fold.advance(machine, &settings.rules, Depth::Verdicts, &mut |_| true)?;
-    let summary = fold.summary(&settings.rules);
+    let summary = Arc::new(fold.summary(&settings.rules));
     Ok(Read::Done(fold, summary))
 }
