@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use daemon::query::{Filter, Since};
+use daemon::query::{By, Filter, Since};
 use transcript::Agent;
 
 /// Tells you when a coding-agent session is getting heavy, early enough to act.
@@ -42,6 +42,34 @@ pub(crate) enum Command {
         #[command(flatten)]
         session: SessionArg,
     },
+    /// Show what fills a session's window now, and what was kept out of it
+    Context(SessionArg),
+    /// Print a brief to paste into a fresh session
+    Handoff(SessionArg),
+    /// Show a session's transcript, made readable
+    Show(crate::commands::show::Arguments),
+    /// Add up the tokens that shortened tool output has kept out of all sessions
+    Savings(List),
+    /// Show tokens, cost and invocations
+    Usage {
+        #[command(flatten)]
+        list: List,
+        /// What each row stands for
+        #[arg(long, default_value = "day", value_parser = by_parser())]
+        by: By,
+    },
+    /// Show hygiene and process quality for each project, with the trend by week
+    Scorecard(List),
+    /// Rank the habits that cost the most tokens, each with its fix
+    Insights(List),
+    /// Search the prompts, replies, commands and tool output of all sessions
+    Search {
+        /// All of these must occur; words in double quotes must stand together
+        #[arg(required = true)]
+        words: Vec<String>,
+        #[command(flatten)]
+        list: List,
+    },
     /// List the nudges sent and missed
     Nudges {
         #[command(flatten)]
@@ -60,6 +88,9 @@ pub(crate) struct Warm {
     /// Notify when a live session's verdict worsens
     #[arg(long, requires = "watch")]
     pub(crate) nudge: bool,
+    /// Stop after the verdicts, and leave usage and search for when they are asked for
+    #[arg(long, conflicts_with = "watch")]
+    pub(crate) no_index: bool,
 }
 
 #[derive(Args)]
@@ -94,6 +125,11 @@ pub(crate) enum Sort {
 
 fn agent_parser() -> impl TypedValueParser<Value = Agent> {
     PossibleValuesParser::new(Agent::ALL.iter().map(|agent| agent.name())).try_map(|name| name.parse::<Agent>())
+}
+
+fn by_parser() -> impl TypedValueParser<Value = By> {
+    let names = PossibleValuesParser::new(["day", "project", "model", "session", "tool", "skill", "mcp"]);
+    names.try_map(|name| serde_json::from_value(name.into()))
 }
 
 impl List {

@@ -5,6 +5,7 @@
 pub mod client;
 pub mod config;
 mod folders;
+mod index;
 pub mod logs;
 mod memory;
 pub mod nudge;

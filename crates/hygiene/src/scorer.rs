@@ -172,16 +172,27 @@ impl Scorer {
         matches!(self.next_step, Step::Compacted { .. })
     }
 
+    /// Whether `reply`, if it came next, would be the first turn after a reset of the context.
+    pub fn would_begin_epoch(&self, reply: &Reply, rules: &Rules) -> bool {
+        let previous = self.epoch().last_tokens();
+        let fall = previous.saturating_sub(reply.tokens);
+        let has_fallen =
+            fall >= rules.thresholds.reset_tokens && fall as f64 >= previous as f64 * rules.thresholds.reset_share;
+        self.open.is_none() || self.is_compacted() || has_fallen
+    }
+
+    /// Whether a finished turn of this epoch was a nudge.
+    pub fn has_nudged(&self) -> bool {
+        self.record.nudge.is_some()
+    }
+
     fn begin_turn(&mut self, reply: &Reply, at: Option<Timestamp>, reader: &Reader, rules: &Rules) {
         let mut record = std::mem::take(&mut self.record);
         self.enter_open_turn(&mut record, rules, reader.agent().profile());
         self.record = record;
 
         let (previous, limit) = (self.epoch().last_tokens(), rules.limit(reader));
-        let fall = previous.saturating_sub(reply.tokens);
-        let has_fallen =
-            fall >= rules.thresholds.reset_tokens && fall as f64 >= previous as f64 * rules.thresholds.reset_share;
-        let begins_epoch = self.open.is_none() || self.is_compacted() || has_fallen;
+        let begins_epoch = self.would_begin_epoch(reply, rules);
         if begins_epoch {
             (self.epoch_start, self.detectors) = (self.series.0.len(), Detectors::default());
         }
@@ -200,7 +211,7 @@ impl Scorer {
         let growth =
             (!begins_epoch && reply.tokens > previous).then(|| Growth::explain(reply.tokens - previous, &pieces));
         let step = match std::mem::take(&mut self.next_step) {
-            Step::Continued if has_fallen => Step::Rewound,
+            Step::Continued if begins_epoch && previous > 0 => Step::Rewound,
             step => step,
         };
         self.window.advance(self.turns(), reply.tokens, pieces, step, follows_prompt);

@@ -1,6 +1,9 @@
 //! What agentgem keeps on disk. `docs/storage.md` describes each file.
 
 pub mod files;
+pub mod index;
+pub mod ledger;
 pub mod nudges;
 pub mod silence;
+pub mod state;
 pub mod verdicts;

@@ -63,6 +63,8 @@ pub struct Profile {
     pub variables: &'static [&'static str],
     /// Whether a compaction leaves the most recent messages in the context.
     pub keeps_recent: bool,
+    /// Whether the log's edits of earlier entries count as savings. Clearing them before a compaction does not.
+    pub edits_save: bool,
     /// How many folders deep a log can lie under a root.
     pub depth: usize,
     /// The file beside a log in which the agent records the output that it shortened.

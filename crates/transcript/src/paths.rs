@@ -35,6 +35,12 @@ pub fn below<'a>(root: &str, path: &'a str) -> Option<&'a str> {
     path.strip_prefix(root.trim_end_matches('/'))?.strip_prefix('/')
 }
 
+/// `path` as it is shown: relative to `project` if it lies in it.
+pub fn relative(project: Option<&str>, path: &str) -> String {
+    let path = resolve(None, path);
+    project.and_then(|project| below(&resolve(None, project), &path)).unwrap_or(&path).to_owned()
+}
+
 /// The last part of a path.
 pub fn name(path: &str) -> &str {
     path.rsplit(SEPARATORS).find(|part| !part.is_empty()).unwrap_or(path)

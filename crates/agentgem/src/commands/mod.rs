@@ -1,9 +1,12 @@
 //! A module for each command, or family of commands.
 
+mod context;
 mod nudges;
 mod report;
 mod sessions;
+pub(crate) mod show;
 mod status;
+mod totals;
 mod warm;
 
 use std::process::ExitCode;
@@ -24,6 +27,14 @@ pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
         Command::Sessions(list) => sessions::history(app()?, list),
         Command::Hygiene { list, sort } => sessions::leaderboard(app()?, list, sort),
         Command::Report { session } => report::run(app()?, &session),
+        Command::Context(session) => context::contents(app()?, &session),
+        Command::Handoff(session) => context::handoff(app()?, &session),
+        Command::Show(arguments) => show::run(app()?, &arguments),
+        Command::Savings(list) => totals::savings(app()?, list),
+        Command::Usage { list, by } => totals::usage(app()?, list, by),
+        Command::Scorecard(list) => totals::scorecard(app()?, list),
+        Command::Insights(list) => totals::insights(app()?, list),
+        Command::Search { words, list } => totals::search(app()?, &words, list),
         Command::Nudges { list, follow } => nudges::run(&app()?, list, follow),
     }?;
     Ok(ExitCode::SUCCESS)

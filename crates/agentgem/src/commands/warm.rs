@@ -11,7 +11,7 @@ use crate::view;
 
 pub(super) fn run(arguments: &Warm, json: bool) -> Result<()> {
     if !arguments.watch {
-        return once(App::new(json)?);
+        return once(App::new(json)?, arguments.no_index);
     }
     match server::run(app::load_settings()?, arguments.nudge)? {
         Ending::Stopped => Ok(()),
@@ -19,9 +19,12 @@ pub(super) fn run(arguments: &Warm, json: bool) -> Result<()> {
     }
 }
 
-fn once(mut app: App) -> Result<()> {
+fn once(mut app: App, skips_index: bool) -> Result<()> {
     // Unlike the status, a list waits until a daemon has caught up.
     let listed: Sessions = app.client.ask(&Query::Sessions(Filter { limit: Some(1), ..Filter::default() }))?;
+    if !skips_index {
+        app.client.ask_json(&Query::Usage(Filter { limit: Some(1), ..Filter::default() }))?;
+    }
     let status = app.client.status()?;
     app.show(&status, |status| match listed.total {
         0 => view::nowhere(app.settings()) + &view::status::warnings(status),

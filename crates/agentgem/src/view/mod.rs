@@ -1,14 +1,23 @@
 //! Draws answers for a terminal. Text from a log goes through [`style::safe`] before it gets there.
 
 mod chart;
+pub(crate) mod context;
 pub(crate) mod gauge;
+pub(crate) mod insights;
+pub(crate) mod map;
 pub(crate) mod nudges;
+pub(crate) mod pager;
 pub(crate) mod progress;
 pub(crate) mod report;
+pub(crate) mod savings;
+pub(crate) mod scorecard;
+pub(crate) mod search;
 pub(crate) mod sessions;
 pub(crate) mod status;
 pub(crate) mod style;
 pub(crate) mod table;
+pub(crate) mod transcript;
+pub(crate) mod usage;
 pub(crate) mod words;
 
 use daemon::config::Settings;
@@ -21,10 +30,15 @@ const NARROWEST: usize = 40;
 /// Prose is hard to read in longer lines.
 const WIDEST_PROSE: usize = 110;
 
-pub(crate) fn width() -> usize {
+/// `None` if the output goes to a file or a pipe.
+fn known_width() -> Option<usize> {
     let measured = || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
     let chosen = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse::<u16>().ok()).map(usize::from);
-    chosen.or_else(measured).unwrap_or(WIDTH_WHEN_UNKNOWN).max(NARROWEST)
+    chosen.or_else(measured).map(|width| width.max(NARROWEST))
+}
+
+pub(crate) fn width() -> usize {
+    known_width().unwrap_or(WIDTH_WHEN_UNKNOWN)
 }
 
 /// Wraps `text` to the terminal, with `lead` before its first line and the others indented to match.

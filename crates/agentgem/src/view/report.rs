@@ -1,5 +1,6 @@
 //! One session in full.
 
+use analysis::process::Process;
 use daemon::logs::Session;
 use daemon::query::Report;
 use hygiene::{Finding, Timeline, counted, short};
@@ -11,7 +12,7 @@ use super::{chart, gauge, heading, paragraph, sessions, words};
 const EPISODES_SHOWN: usize = 8;
 const JUMPS_SHOWN: usize = 5;
 
-pub(crate) fn draw(Report { session, timeline, skipped_lines }: &Report) -> String {
+pub(crate) fn draw(Report { session, timeline, process, skipped_lines }: &Report) -> String {
     let mut text = masthead(session) + "\n";
     if session.turns == 0 {
         text += "The model has not replied yet, so there is nothing to score.\n";
@@ -22,6 +23,7 @@ pub(crate) fn draw(Report { session, timeline, skipped_lines }: &Report) -> Stri
             + &factors(session)
             + &episodes(timeline)
             + &jumps(timeline));
+        text += &process_quality(process);
     }
     if *skipped_lines > 0 {
         text += &format!(
@@ -138,4 +140,24 @@ fn jumps(timeline: &Timeline) -> String {
     });
     heading("Largest jumps")
         + &table::draw(2, [Column::left(""), Column::right(""), Column::left(""), Column::text("", 100)], rows)
+}
+
+fn process_quality(process: &Process) -> String {
+    let title = heading("Process quality");
+    let rows = process.findings.iter().map(|finding| {
+        [
+            Cell::dim(format!("-{}", finding.weight)),
+            Cell::plain(finding.id),
+            Cell::dim(format!("turn {}", finding.turn)),
+            Cell::plain(&finding.detail),
+        ]
+    });
+    let columns = [Column::right(""), Column::left(""), Column::left(""), Column::text("", 120)];
+    format!(
+        "{}  {} {}\n{}",
+        title.trim_end(),
+        style::process(process.label),
+        process.score,
+        table::draw(2, columns, rows)
+    )
 }

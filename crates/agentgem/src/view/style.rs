@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use analysis::process::Label;
 use anstyle::{AnsiColor, Style};
 use hygiene::Verdict;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -32,6 +33,14 @@ pub(crate) fn of_verdict(verdict: Verdict) -> Style {
 
 pub(crate) fn verdict(verdict: Verdict) -> String {
     verdict.paint(of_verdict(verdict))
+}
+
+pub(crate) fn process(label: Label) -> String {
+    label.paint(match label {
+        Label::Disciplined => GOOD,
+        Label::Loose => WARN,
+        Label::Chaotic => BAD,
+    })
 }
 
 /// One line of text, without escape sequences, control characters or marks that turn the direction of writing.

@@ -37,3 +37,19 @@ pub(crate) fn turns_left(context: &Context) -> Option<String> {
         if turns == 0 { "at the limit".to_owned() } else { format!("about {} left", counted(turns, "turn")) }
     })
 }
+
+/// `31,208`, for figures that people compare with another tool's.
+pub(crate) fn exact(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+pub(crate) fn dollars(amount: f64) -> String {
+    let cents = (amount.abs() * 100.0).round() as u64;
+    format!("{}${}.{:02}", if amount <= -0.005 { "-" } else { "" }, exact(cents / 100), cents % 100)
+}
+
+pub(crate) fn percent(part: u64, whole: u64) -> String {
+    format!("{:.0}%", part as f64 * 100.0 / whole.max(1) as f64)
+}

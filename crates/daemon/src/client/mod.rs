@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 
 use self::socket::Reply;
 use crate::config::Settings;
+use crate::index::{Indexer, Mode};
 use crate::query::{DaemonStatus, Query, Status};
 use crate::tracker::Tracker;
 use crate::{Problem, Progress};
@@ -26,7 +27,7 @@ pub type OnProgress = Box<dyn FnMut(Option<Progress>)>;
 pub struct Client {
     settings: Settings,
     on_progress: OnProgress,
-    local: Option<Arc<Tracker>>,
+    local: Option<(Arc<Tracker>, Arc<Indexer>)>,
     /// A daemon that runs, but whose answers are of no use to us.
     bypassed: Option<(DaemonStatus, Problem)>,
 }
@@ -114,7 +115,7 @@ impl Client {
     }
 
     fn answer_here(&mut self, query: &Query) -> Result<String> {
-        let tracker = self.local.get_or_insert_with(|| {
+        let (tracker, indexer) = self.local.get_or_insert_with(|| {
             let tracker = Tracker::open(self.settings.clone(), Duration::ZERO, false);
             tracker.scan_all(&mut |_, _| {});
             while let Some(progress) = tracker.wait(PROGRESS_EVERY) {
@@ -122,8 +123,24 @@ impl Client {
             }
             // At once, so that a daemon can start while our output is still in a pager.
             tracker.close();
-            tracker
+            (
+                Arc::clone(&tracker),
+                Indexer::start(tracker, if self.bypassed.is_some() { Mode::Apart } else { Mode::Command }),
+            )
         });
-        query.answer(tracker, || self.bypassed.as_ref().map(|(daemon, _)| daemon.clone()).unwrap_or_default())
+        let mut attempt = || {
+            while let Some(progress) =
+                query.needs_index().then(|| indexer.catch_up(PROGRESS_EVERY)).transpose()?.flatten()
+            {
+                (self.on_progress)(Some(progress));
+            }
+            query.answer(tracker, indexer, || {
+                self.bypassed.as_ref().map(|(daemon, _)| daemon.clone()).unwrap_or_default()
+            })
+        };
+        // Damage to the index may show only when it is read, and the second try rebuilds it.
+        let answer = attempt().or_else(|error| if query.needs_index() { attempt() } else { Err(error) });
+        indexer.close();
+        answer
     }
 }

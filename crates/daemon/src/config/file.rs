@@ -24,6 +24,20 @@ pub(super) struct ConfigFile {
     thresholds: Thresholds,
     weights: Weights,
     pub(super) nudge: NudgeSettings,
+    pub(super) search: SearchSettings,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SearchSettings {
+    pub(crate) enabled: bool,
+    pub(crate) exclude_projects: Vec<String>,
+}
+
+impl Default for SearchSettings {
+    fn default() -> Self {
+        Self { enabled: true, exclude_projects: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

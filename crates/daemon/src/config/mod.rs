@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use transcript::{Agent, Host};
 
 use self::file::ConfigFile;
-pub use self::file::{ConfigError, NudgeSettings};
+pub use self::file::{ConfigError, NudgeSettings, SearchSettings};
 use crate::Folders;
 use crate::logs::Machine;
 
@@ -30,6 +30,7 @@ pub struct Settings {
     pub roots: Vec<Root>,
     pub rules: Rules,
     pub nudge: NudgeSettings,
+    pub search: SearchSettings,
 }
 
 impl Settings {
@@ -57,7 +58,7 @@ impl Settings {
                 }
             }
         }
-        Self { folders, roots, rules: file.rules(), nudge: file.nudge }
+        Self { folders, roots, rules: file.rules(), nudge: file.nudge, search: file.search }
     }
 
     pub fn machine(&self) -> Machine {

@@ -38,13 +38,19 @@ pub(super) fn open(path: &Path) -> io::Result<File> {
     if file.metadata()?.is_file() { Ok(file) } else { Err(io::Error::other("it is not a regular file")) }
 }
 
-fn is_packed(path: &Path) -> bool {
+pub(super) fn is_packed(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "zst")
 }
 
-pub(super) fn open_unpacked(path: &Path) -> io::Result<Box<dyn Read>> {
-    let file = open(path)?;
-    Ok(if is_packed(path) { Box::new(zstd::Decoder::new(file)?) } else { Box::new(file) })
+pub(super) fn open_unpacked(path: &Path, offset: u64) -> io::Result<Box<dyn Read>> {
+    let mut file = open(path)?;
+    if !is_packed(path) {
+        file.seek(SeekFrom::Start(offset))?;
+        return Ok(Box::new(file));
+    }
+    let mut unpacked = zstd::Decoder::new(file)?;
+    io::copy(&mut unpacked.by_ref().take(offset), &mut io::sink())?;
+    Ok(Box::new(unpacked))
 }
 
 impl Cursor {
@@ -83,9 +89,7 @@ impl Cursor {
         let mut file = open(path)?;
         self.stamp = Stamp::of(&file.metadata()?);
         if is_packed(path) {
-            let mut unpacked = zstd::Decoder::new(file)?;
-            io::copy(&mut unpacked.by_ref().take(self.offset), &mut io::sink())?;
-            return self.read_lines(unpacked, take);
+            return self.read_lines(open_unpacked(path, self.offset)?, take);
         }
         file.seek(SeekFrom::Start(self.offset))?;
         // Stopping at the stamped size keeps the stamp true, and ends the read however fast the log grows.

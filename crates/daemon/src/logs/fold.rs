@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use hygiene::{Rules, Scorer};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use store::verdicts::{ColumnTail, State};
+use store::state::{ColumnTail, State};
 use transcript::{Depth, Event, Host, Reader};
 
 use super::{Checkout, Cursor, Log, Session, Summary};

@@ -11,8 +11,10 @@ mod summary;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use analysis::savings::Save;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
+use store::ledger::{Ledger, Row};
 use transcript::Agent;
 
 pub use self::cursor::{Cursor, Line};
@@ -23,7 +25,7 @@ pub(crate) use self::machine::decode_text;
 pub(crate) use self::project::{Checkout, ProjectPattern};
 pub(crate) use self::stamp::Stamp;
 pub(crate) use self::summary::Summary;
-pub use self::summary::{LIVE_FOR, Session};
+pub use self::summary::{LIVE_FOR, Session, project_name, short_id};
 
 /// Bookkeeping can come before the first line that names its agent.
 const LINES_TO_RECOGNISE: usize = 200;
@@ -70,10 +72,39 @@ impl Log {
         transcript::hash(self.path.as_os_str().as_encoded_bytes())
     }
 
-    /// The log's own bytes, unpacked if it is compressed.
-    pub fn open(&self) -> std::io::Result<Box<dyn Read>> {
-        cursor::open_unpacked(&self.path)
+    /// The log's own bytes from `offset` on, unpacked if it is compressed.
+    pub fn open_at(&self, offset: u64) -> std::io::Result<Box<dyn Read>> {
+        cursor::open_unpacked(&self.path, offset)
     }
+
+    pub(crate) fn is_packed(&self) -> bool {
+        cursor::is_packed(&self.path)
+    }
+
+    /// Where the agent records the output that it shortened in this session, if it does.
+    pub(crate) fn savings_ledger(&self) -> Option<PathBuf> {
+        self.agent.profile().savings_ledger.map(|name| self.path.with_file_name(name))
+    }
+
+    pub(crate) fn read_savings_ledger(&self) -> LedgerSaves {
+        let read = |path: PathBuf| {
+            Ledger::read(&path).inspect_err(|error| tracing::warn!("cannot read {}: {error}", path.display())).ok()
+        };
+        let Ledger { rows, malformed } = self.savings_ledger().and_then(read).unwrap_or_default();
+        let save = |row: Row| Save {
+            key: row.key,
+            at: row.at,
+            source: row.source,
+            tokens: row.saved_tokens,
+            estimated: false,
+        };
+        LedgerSaves { saves: rows.into_iter().map(save).collect(), malformed }
+    }
+}
+
+pub(crate) struct LedgerSaves {
+    pub(crate) saves: Vec<Save>,
+    pub(crate) malformed: u64,
 }
 
 /// serde refuses a path that is not UTF-8.

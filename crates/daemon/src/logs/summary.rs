@@ -92,17 +92,25 @@ impl Session {
         Log { agent: self.agent, path: self.path.clone().into() }
     }
 
-    /// Enough of the id to tell sessions apart, and to pass to a command.
     pub fn short_id(&self) -> &str {
-        match self.id.as_bytes() {
-            // These begin with the time, so ids of the same minute share their first eight digits.
-            id if id.len() == 36 && id[14] == b'7' && self.id.is_ascii() => &self.id[..13],
-            id if id.len() == 36 && id[8] == b'-' && id[13] == b'-' => &self.id[..8],
-            _ => &self.id,
-        }
+        short_id(&self.id)
     }
 
     pub fn project_name(&self) -> &str {
-        self.project.as_deref().map_or("no project", transcript::paths::name)
+        project_name(self.project.as_deref())
     }
+}
+
+/// Enough of an id to tell sessions apart, and to pass to a command.
+pub fn short_id(id: &str) -> &str {
+    match id.as_bytes() {
+        bytes if bytes.len() != 36 || !id.is_ascii() || bytes[8] != b'-' || bytes[13] != b'-' => id,
+        // These begin with the time, so ids of the same minute share their first eight digits.
+        bytes if bytes[14] == b'7' => &id[..13],
+        _ => &id[..8],
+    }
+}
+
+pub fn project_name(project: Option<&str>) -> &str {
+    project.map_or("no project", transcript::paths::name)
 }

@@ -7,7 +7,7 @@ use jiff::{Span, Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 use transcript::Agent;
 
-use super::Refusal;
+use super::{By, Refusal};
 use crate::config::Settings;
 use crate::logs::ProjectPattern;
 
@@ -24,6 +24,9 @@ pub struct Filter {
     /// The beginning of a session's id.
     pub id: Option<String>,
     pub sort: Option<Sort>,
+    pub by: Option<By>,
+    /// The words to search for.
+    pub q: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

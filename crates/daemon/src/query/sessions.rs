@@ -39,7 +39,7 @@ impl Sessions {
     }
 }
 
-fn matching(tracker: &Tracker, filter: &Filter) -> Vec<Arc<Summary>> {
+pub(super) fn matching(tracker: &Tracker, filter: &Filter) -> Vec<Arc<Summary>> {
     let matcher = filter.matcher(&tracker.settings());
     tracker.sessions(|summary| {
         filter.id.as_ref().is_none_or(|prefix| summary.id.starts_with(prefix))

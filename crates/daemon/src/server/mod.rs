@@ -14,6 +14,7 @@ use tokio::sync::{broadcast, oneshot};
 use self::instance::Instance;
 pub(crate) use self::routes::{OUTLOOK_HEADER, VERSION_HEADER};
 use crate::config::Settings;
+use crate::index::{Indexer, Mode};
 use crate::memory;
 use crate::nudge::{Courier, Delivery};
 use crate::query::DaemonStatus;
@@ -34,6 +35,7 @@ pub enum Ending {
 pub(crate) struct Daemon {
     tracker: Arc<Tracker>,
     watch: Arc<Watch>,
+    indexer: Arc<Indexer>,
     nudges: broadcast::Sender<Delivery>,
     is_nudging: bool,
     started_at: Timestamp,
@@ -44,7 +46,16 @@ impl Daemon {
     fn start(settings: Settings, is_nudging: bool) -> Arc<Self> {
         let tracker = Tracker::open(settings, CACHE_PATIENCE, true);
         let (watch, nudges) = (Watch::start(Arc::clone(&tracker)), broadcast::channel(64).0);
-        Arc::new(Self { tracker, watch, nudges, is_nudging, started_at: Timestamp::now(), socket: Mutex::default() })
+        let indexer = Indexer::start(Arc::clone(&tracker), Mode::Daemon);
+        Arc::new(Self {
+            tracker,
+            watch,
+            indexer,
+            nudges,
+            is_nudging,
+            started_at: Timestamp::now(),
+            socket: Mutex::default(),
+        })
     }
 
     fn status(&self) -> DaemonStatus {
@@ -101,6 +112,7 @@ async fn serve(settings: Settings, is_nudging: bool) -> Result<Ending> {
         courier.await?;
     }
     daemon.tracker.close();
+    daemon.indexer.close();
     Ok(ending)
 }
 

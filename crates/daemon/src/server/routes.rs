@@ -35,7 +35,7 @@ async fn answer(State(daemon): State<Arc<Daemon>>, uri: Uri, headers: HeaderMap)
     let patience = preferred.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or(LONGEST_WAIT);
     let answering = tokio::task::spawn_blocking(move || {
         let (status, body) = match Query::parse(uri.path(), uri.query().unwrap_or_default()) {
-            Ok(query) => respond(&daemon, &query, patience.min(LONGEST_WAIT)),
+            Ok(query) => respond(&daemon, &query, patience.min(LONGEST_WAIT)).unwrap_or_else(|error| failure(&error)),
             Err(refusal) => failure(&refusal.into()),
         };
         let outlook = daemon.tracker.settings().outlook();
@@ -46,17 +46,17 @@ async fn answer(State(daemon): State<Arc<Daemon>>, uri: Uri, headers: HeaderMap)
     answering.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }
 
-fn respond(daemon: &Daemon, query: &Query, patience: Duration) -> (StatusCode, String) {
+fn respond(daemon: &Daemon, query: &Query, patience: Duration) -> anyhow::Result<(StatusCode, String)> {
     let is_status = *query == Query::Status;
-    if let Some(progress) =
-        daemon.watch.catch_up(if is_status { STATUS_PATIENCE } else { patience }).filter(|_| !is_status)
-    {
-        let body = json!({ "schema": 1, "error": "the logs are still being read", "progress": progress });
-        return (StatusCode::SERVICE_UNAVAILABLE, body.to_string());
+    let mut behind = daemon.watch.catch_up(if is_status { STATUS_PATIENCE } else { patience }).filter(|_| !is_status);
+    if behind.is_none() && query.needs_index() {
+        behind = daemon.indexer.catch_up(patience)?;
     }
-    query
-        .answer(&daemon.tracker, || daemon.status())
-        .map_or_else(|error| failure(&error), |body| (StatusCode::OK, body))
+    if let Some(progress) = behind {
+        let body = json!({ "schema": 1, "error": "the logs are still being read", "progress": progress });
+        return Ok((StatusCode::SERVICE_UNAVAILABLE, body.to_string()));
+    }
+    Ok((StatusCode::OK, query.answer(&daemon.tracker, &daemon.indexer, || daemon.status())?))
 }
 
 fn failure(error: &anyhow::Error) -> (StatusCode, String) {

@@ -10,6 +10,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -19,7 +20,7 @@ use tokio::sync::broadcast;
 use self::backlog::Backlog;
 pub use self::backlog::Progress;
 use crate::config::{Root, Settings};
-use crate::logs::{Fold, Found, LIVE_FOR, Stamp, Summary, scan};
+use crate::logs::{Fold, Found, LIVE_FOR, Log, Stamp, Summary, scan};
 use crate::problems::Problems;
 use crate::sync::Mutex;
 
@@ -34,6 +35,9 @@ pub(crate) struct Tracker {
     backlog: Backlog,
     unlisted_folders: Mutex<Vec<String>>,
     changes: broadcast::Sender<Arc<Summary>>,
+    /// Counts the looks at logs after which the index may be behind.
+    generation: AtomicU64,
+    has_scanned: AtomicBool,
     pub(crate) problems: Problems,
 }
 
@@ -93,6 +97,8 @@ impl Tracker {
             backlog: Backlog::new(in_background),
             unlisted_folders: Mutex::default(),
             changes: broadcast::channel(CHANGES_KEPT).0,
+            generation: AtomicU64::new(0),
+            has_scanned: AtomicBool::new(false),
             problems: Problems::default(),
         })
     }
@@ -135,6 +141,28 @@ impl Tracker {
             .filter(|path| !present.contains(path.as_path()) && !is_ours(path))
             .for_each(|path| self.forget(path));
         self.queue_changed(logs);
+        self.has_scanned.store(true, Ordering::SeqCst);
+        self.note_change();
+    }
+
+    pub(crate) fn has_scanned(&self) -> bool {
+        self.has_scanned.load(Ordering::SeqCst)
+    }
+
+    pub(crate) fn generation(&self) -> u64 {
+        self.generation.load(Ordering::SeqCst)
+    }
+
+    fn note_change(&self) {
+        self.generation.fetch_add(1, Ordering::SeqCst);
+    }
+
+    /// Every log that can be read, subagents' too, with its stamp and the digest of its agent's settings.
+    pub(crate) fn readable_logs(&self) -> Vec<(Log, Stamp, u64)> {
+        let slots = self.slots.lock();
+        let readable = slots.values().filter(|slot| slot.failure.is_none());
+        let digest = |slot: &Slot| slot.summary.as_ref().map_or(0, |summary| summary.settings_digest);
+        readable.map(|slot| (slot.found.log.clone(), slot.stamp.unwrap_or_default(), digest(slot))).collect()
     }
 
     /// Queues those of `logs` that have changed, newest first, since those are the ones that may be live.
@@ -168,6 +196,7 @@ impl Tracker {
 
     fn forget(&self, path: &Path) {
         let removed = self.slots.lock().remove(path);
+        self.note_change();
         if let Some(slot) = removed.filter(|slot| !slot.found.is_subagent) {
             self.cache.remove(slot.found.log.key());
         }

@@ -52,6 +52,7 @@ impl Tracker {
                 let slot = slots.entry(path.clone()).or_insert_with(|| Slot::new(found.clone()));
                 if found.is_subagent {
                     slot.stamp = stamp;
+                    self.note_change();
                     return true;
                 }
                 slot.is_stale = std::mem::replace(&mut slot.is_claimed, true);
@@ -75,6 +76,7 @@ impl Tracker {
         let mut slots = self.slots.lock();
         let Some(slot) = slots.get_mut(&log.path) else { return false };
         slot.is_claimed = false;
+        self.note_change();
         if settings.rules != self.settings().rules {
             return true;
         }

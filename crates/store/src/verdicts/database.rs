@@ -6,7 +6,6 @@ use sled::{Batch, Db};
 
 use super::{Save, State};
 
-pub(super) const CHUNK_VALUES: usize = 512;
 /// sled leaks a file for every rewrite of a value much larger than this.
 const LARGEST_VALUE: usize = 48 << 10;
 const FINGERPRINT: &[u8] = b"fingerprint";
@@ -51,9 +50,7 @@ impl Database {
             let chunks = bytes.chunks(LARGEST_VALUE).map(<[u8]>::to_vec);
             self.replace_from(&mut batch, save.key, 0, 0, chunks)?;
             for (index, column) in columns.iter().enumerate() {
-                let encode = |values: &[u64]| values.iter().flat_map(|value| value.to_le_bytes()).collect();
-                let chunks = column.values.chunks(CHUNK_VALUES).map(encode);
-                self.replace_from(&mut batch, save.key, index + 1, column.first_chunk, chunks)?;
+                self.replace_from(&mut batch, save.key, index + 1, column.first_chunk, column.chunks())?;
             }
         }
         self.0.apply_batch(batch)
@@ -83,9 +80,7 @@ impl Database {
             parts.resize(parts.len().max(part + 1), Vec::new());
             parts[part].extend_from_slice(&chunk);
         }
-        let decode = |bytes: Vec<u8>| bytes.as_chunks().0.iter().map(|&value| u64::from_le_bytes(value)).collect();
-        let mut parts = parts.into_iter();
-        Ok(parts.next().map(|bytes| State { bytes, columns: parts.map(decode).collect() }))
+        Ok(State::from_parts(parts))
     }
 
     pub(super) fn remove(&self, log: u64) -> sled::Result<()> {

@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use self::keeper::{Keeper, Request};
+use crate::state::{ColumnTail, State};
 
 const QUEUE_LENGTH: usize = 1024;
 const OPEN_PATIENCE: Duration = Duration::from_secs(20);
@@ -23,25 +24,6 @@ pub struct Save {
     pub key: u64,
     pub summary: Vec<u8>,
     pub state: Option<(Vec<u8>, Vec<ColumnTail>)>,
-}
-
-/// The new end of a list that only grows.
-pub struct ColumnTail {
-    first_chunk: usize,
-    values: Vec<u64>,
-}
-
-impl ColumnTail {
-    /// What has to be written of `column` when its first `saved` values are there already.
-    pub fn of(column: &[u64], saved: usize) -> Self {
-        let first_chunk = saved.min(column.len()) / database::CHUNK_VALUES;
-        Self { first_chunk, values: column[first_chunk * database::CHUNK_VALUES..].to_vec() }
-    }
-}
-
-pub struct State {
-    pub bytes: Vec<u8>,
-    pub columns: Vec<Vec<u64>>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -66,6 +66,7 @@ impl Dialect for Claude {
             "CLAUDE_CODE_MAX_CONTEXT_TOKENS",
         ],
         keeps_recent: false,
+        edits_save: false,
         depth: 5,
         savings_ledger: None,
     };

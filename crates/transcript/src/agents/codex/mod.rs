@@ -63,6 +63,7 @@ impl Dialect for Codex {
         restart: "run /new",
         variables: &["CODEX_HOME"],
         keeps_recent: false,
+        edits_save: false,
         depth: 4,
         savings_ledger: None,
     };

@@ -75,6 +75,7 @@ impl Dialect for Gptme {
         restart: "type /exit and start a new chat",
         variables: &["GPTME_LOGS_HOME", "GPTME_CONTEXT_BUDGET"],
         keeps_recent: true,
+        edits_save: false,
         depth: 1,
         savings_ledger: Some(LEDGER),
     };

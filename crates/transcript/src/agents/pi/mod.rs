@@ -72,6 +72,7 @@ impl Dialect for Pi {
         restart: "run /new",
         variables: &["PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"],
         keeps_recent: true,
+        edits_save: true,
         depth: 2,
         savings_ledger: None,
     };

@@ -1,0 +1,192 @@
+//! `show`: a session's transcript as a view, a map, events or the log's own bytes.
+
+use std::io::{self, BufWriter, Write};
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use analysis::phases::Mapper;
+use anyhow::{Context, Result};
+use clap::Args;
+use daemon::config::Settings;
+use daemon::logs::{Fold, Log};
+use daemon::query::Document;
+use serde_json::json;
+use transcript::{Depth, Event, Kind};
+
+use crate::app::App;
+use crate::cli::SessionArg;
+use crate::view;
+use crate::view::pager::Pager;
+use crate::view::transcript::{Foresight, Printer};
+
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    session: SessionArg,
+    /// Only this turn, or these: 12, 12-20 or 12-
+    #[arg(long, value_name = "A-B", value_parser = parse_range, conflicts_with_all = ["raw", "map"])]
+    turn: Option<RangeInclusive<u64>>,
+    /// Fold nothing, and leave out no repeat
+    #[arg(long)]
+    full: bool,
+    /// Show the phases of the work, with their tool and skill calls
+    #[arg(long, conflicts_with_all = ["follow", "raw"])]
+    map: bool,
+    /// Go on printing as the session grows; with --json, one event a line
+    #[arg(long, short)]
+    follow: bool,
+    /// Print the log's own bytes
+    #[arg(long, conflicts_with = "json")]
+    raw: bool,
+}
+
+/// `12`, `12-20` or `12-`.
+pub(crate) fn parse_range(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let last = if last.is_empty() { Ok(u64::MAX) } else { last.trim().parse() };
+    let range = first.trim().parse().ok().zip(last.ok()).map(|(first, last)| first..=last);
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or_else(|| "write one number, or two with the smaller first: 12-20".to_owned())
+}
+
+/// Takes a transcript's events.
+trait Sink {
+    fn take(&mut self, event: &Event<'_>) -> io::Result<()>;
+
+    /// The log has no more for now.
+    fn pause(&mut self) -> io::Result<()>;
+}
+
+pub(super) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
+    let log = app.find_log(&arguments.session)?;
+    let settings = app.settings();
+    if arguments.raw {
+        return raw(&log, arguments.follow);
+    }
+    if arguments.map {
+        return map(&app, log);
+    }
+    if app.json {
+        let mut sink = JsonSink { out: BufWriter::new(io::stdout().lock()), is_stream: arguments.follow, count: 0 };
+        let fold = feed(log, settings, arguments, &mut sink)?;
+        return sink.finish(&fold, settings);
+    }
+    let mut pager = Pager::open(!arguments.follow);
+    let foresight = Foresight::start(log.clone(), settings.clone());
+    let mut printer = Printer::new(pager.is_coloured(), &mut pager, foresight, arguments.full);
+    let fold = feed(log, settings, arguments, &mut printer)?;
+    Ok(printer.finish(fold.reader().skipped_lines(), arguments.turn.is_none())?)
+}
+
+/// A prompt is shown with the turn that answers it.
+fn is_in(event: &Event<'_>, turns: &RangeInclusive<u64>) -> bool {
+    turns.contains(&(u64::from(event.turn) + u64::from(matches!(event.kind, Kind::Prompt { .. }))))
+}
+
+fn feed(log: Log, settings: &Settings, arguments: &Arguments, sink: &mut dyn Sink) -> Result<Fold> {
+    let mut fold = Fold::new(log, &settings.machine());
+    let (mut shown, mut newest): (u64, Option<jiff::Timestamp>) = (0, None);
+    let (mut read, mut is_rewritten) = (0, false);
+    loop {
+        let mut outcome = Ok(());
+        fold = fold.run(settings, Depth::Everything, &mut |step| {
+            let event = step.event;
+            read += 1;
+            // After a rewrite, what is new comes later in the log or later in time than all that was shown.
+            if !is_rewritten || read > shown || event.at > newest {
+                (shown, newest) = (read, newest.max(event.at));
+                if outcome.is_ok() && arguments.turn.as_ref().is_none_or(|turns| is_in(event, turns)) {
+                    outcome = sink.take(event);
+                }
+            }
+            outcome.is_ok()
+        })?;
+        outcome.and_then(|()| sink.pause())?;
+        if !arguments.follow {
+            return Ok(fold);
+        }
+        // A log that is missing for a moment is being replaced.
+        let can_resume = loop {
+            std::thread::sleep(LOOK_EVERY);
+            match fold.can_resume(&settings.machine()) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                outcome => break outcome?,
+            }
+        };
+        if !can_resume {
+            (fold, read, is_rewritten) = (Fold::new(fold.log().clone(), &settings.machine()), 0, true);
+        }
+    }
+}
+
+impl Sink for Printer<'_> {
+    fn take(&mut self, event: &Event<'_>) -> io::Result<()> {
+        self.print(event)
+    }
+
+    fn pause(&mut self) -> io::Result<()> {
+        self.flush()
+    }
+}
+
+/// Writes as it reads, so that a huge log needs no memory.
+struct JsonSink<W> {
+    out: W,
+    is_stream: bool,
+    count: u64,
+}
+
+const JSON_OPENING: &str = "{\"schema\":1,\"events\":[";
+
+impl<W: Write> Sink for JsonSink<W> {
+    fn take(&mut self, event: &Event<'_>) -> io::Result<()> {
+        self.count += 1;
+        if self.is_stream {
+            return writeln!(self.out, "{}", serde_json::to_string(&Document::new(event))?);
+        }
+        write!(self.out, "{}\n{}", if self.count == 1 { JSON_OPENING } else { "," }, serde_json::to_string(event)?)
+    }
+
+    fn pause(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+impl<W: Write> JsonSink<W> {
+    fn finish(mut self, fold: &Fold, settings: &Settings) -> Result<()> {
+        let (session, skipped) =
+            (serde_json::to_string(&fold.session(&settings.rules))?, fold.reader().skipped_lines());
+        let opening = if self.count == 0 { JSON_OPENING } else { "" };
+        writeln!(self.out, "{opening}\n],\"session\":{session},\"skipped_lines\":{skipped}}}")?;
+        Ok(self.out.flush()?)
+    }
+}
+
+fn raw(log: &Log, follows: bool) -> Result<()> {
+    let (mut offset, mut stdout) = (0, io::stdout().lock());
+    loop {
+        let mut bytes = log.open_at(offset).with_context(|| format!("cannot read {}", log.path.display()))?;
+        offset += io::copy(&mut bytes, &mut stdout)?;
+        stdout.flush()?;
+        if !follows {
+            return Ok(());
+        }
+        std::thread::sleep(LOOK_EVERY);
+    }
+}
+
+fn map(app: &App, log: Log) -> Result<()> {
+    let (settings, mut mapper) = (app.settings(), Mapper::default());
+    let fold = Fold::new(log, &settings.machine()).run(settings, Depth::Verdicts, &mut |step| {
+        mapper.observe(step.event, step.reader.facts());
+        true
+    })?;
+    let (session, phases) = (fold.session(&settings.rules), mapper.finish());
+    if app.json {
+        return crate::app::print_json(&json!({ "session": session, "phases": phases }), true);
+    }
+    Ok(Pager::open(true).write_all(view::map::draw(&session, &phases).as_bytes())?)
+}

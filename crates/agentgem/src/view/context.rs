@@ -1,0 +1,105 @@
+//! What fills a session's window.
+
+use analysis::prompt_cache::PromptCache;
+use daemon::query::Contents;
+use hygiene::{Category, short};
+use jiff::{SignedDuration, Timestamp};
+
+use super::style::{ACCENT, DIM};
+use super::table::{self, Cell, Column};
+use super::{gauge, heading, paragraph, report, savings, words};
+
+const TOOLS_SHOWN: usize = 6;
+const BAR_WIDTH: usize = 24;
+
+fn name(category: Category) -> &'static str {
+    match category {
+        Category::Startup => "Start-up prompt and tools",
+        Category::Instructions => "Instructions",
+        Category::Skills => "Skills",
+        Category::Summary => "Summary of earlier turns",
+        Category::User => "Your prompts",
+        Category::Output => "Model output",
+        Category::Thinking => "Thinking",
+        Category::ToolResults => "Tool results",
+        Category::Subagents => "Subagent results",
+        Category::Injections => "Injections",
+        Category::Images => "Images",
+        Category::Unattributed => "Unattributed",
+    }
+}
+
+pub(crate) fn draw(contents: &Contents) -> String {
+    let session = &contents.session;
+    let mut text = report::masthead(session) + "\n";
+    match contents.tokens {
+        Some(tokens) => {
+            text += &format!(
+                "{}  {} of {} tokens\n\n",
+                gauge::fill(session, BAR_WIDTH),
+                words::tokens(&session.context),
+                short(session.context.limit)
+            );
+            text += &(categories(contents, tokens) + &largest(contents));
+        }
+        None => text += "The size of the context is not known until the model's next reply.\n",
+    }
+    text.extend(contents.cache.as_ref().map(cache));
+    text + &heading("Kept out of the context") + &savings::draw(&contents.saved, 2)
+}
+
+fn categories(contents: &Contents, total: u64) -> String {
+    let row = |label: Cell, tokens: u64, style| {
+        let bar = gauge::bar(tokens as f64 / total as f64, BAR_WIDTH, style);
+        [label, Cell::plain(short(tokens)), Cell::dim(words::percent(tokens, total)), Cell::drawn(bar)]
+    };
+    let mut rows = Vec::new();
+    for share in contents.categories.iter().filter(|share| share.tokens > 0) {
+        rows.push(row(Cell::plain(name(share.name)), share.tokens, ACCENT));
+        rows.extend(
+            share
+                .tools
+                .iter()
+                .take(TOOLS_SHOWN)
+                .map(|tool| row(Cell::dim(format!("  {}", tool.name)), tool.tokens, DIM)),
+        );
+    }
+    table::draw(2, [Column::text("", 36), Column::right(""), Column::right(""), Column::left("").optional()], rows)
+}
+
+fn largest(contents: &Contents) -> String {
+    let rows = contents.largest.iter().map(|piece| {
+        let kind = name(piece.category).trim_end_matches('s').to_lowercase();
+        [
+            Cell::plain(short(piece.tokens)),
+            Cell::dim(format!("turn {}", piece.turn)),
+            Cell::plain(&piece.label),
+            Cell::dim(kind),
+        ]
+    });
+    heading("Largest items")
+        + &table::draw(
+            2,
+            [Column::right(""), Column::left(""), Column::text("", 80), Column::left("").optional()],
+            rows,
+        )
+}
+
+fn cache(cache: &PromptCache) -> String {
+    let (left, life) = (
+        cache.lapses_at.duration_since(Timestamp::now()),
+        words::span(SignedDuration::from_secs(cache.lifetime_seconds)),
+    );
+    let cost = cache.rewrite_cost_usd.map(|cost| format!(" (about {})", words::dollars(cost))).unwrap_or_default();
+    let rewrite = format!("writes {} tokens again{cost}", short(cache.rewrite_tokens));
+    let state = if left.is_positive() {
+        format!(
+            "Warm for {} more, until {}. A resume after that {rewrite}.",
+            words::span(left),
+            words::local(cache.lapses_at, "%H:%M")
+        )
+    } else {
+        format!("Lapsed, {life} after the last turn. A resume {rewrite}.")
+    };
+    heading("Prompt cache") + &paragraph("  ", &state)
+}

@@ -1,0 +1,47 @@
+//! The phases of a session.
+
+use analysis::phases::{Activity, Phase};
+use daemon::logs::Session;
+use hygiene::short;
+
+use super::style::{self, ACCENT, GOOD, PLAIN, Paint, STRONG, WARN};
+use super::table::{self, Cell, Column};
+
+pub(crate) fn draw(session: &Session, phases: &[Phase]) -> String {
+    let columns = [Column::right("TURNS"), Column::right("TOKENS"), Column::left("PHASE"), Column::text("CALLS", 120)];
+    let table = table::draw(2, columns, phases.iter().map(row));
+    let mut rows = table.split_inclusive('\n');
+    let mut text = super::report::masthead(session) + "\n" + rows.next().unwrap_or_default();
+    for (phase, row) in phases.iter().zip(rows) {
+        if let Some(prompt) = &phase.prompt {
+            text += &format!(
+                "{} {}\n",
+                "❯".paint(ACCENT),
+                style::fit(&style::safe(prompt), super::width() - 2).paint(STRONG)
+            );
+        }
+        text += row;
+    }
+    text
+}
+
+fn row(phase: &Phase) -> [Cell; 4] {
+    let colour = match phase.activity {
+        Activity::Exploring => PLAIN,
+        Activity::Editing => WARN,
+        Activity::Verifying => GOOD,
+        Activity::Delegating => ACCENT,
+    };
+    let skills = phase.skills.iter().map(|skill| format!("skill {skill}"));
+    let tools = phase
+        .tools
+        .iter()
+        .map(|tool| if tool.calls == 1 { tool.name.clone() } else { format!("{} ×{}", tool.name, tool.calls) });
+    let turns = if phase.from == phase.to { phase.from.to_string() } else { format!("{}–{}", phase.from, phase.to) };
+    [
+        Cell::dim(turns),
+        Cell::dim(short(phase.tokens)),
+        Cell::new(phase.activity, colour),
+        Cell::plain(skills.chain(tools).collect::<Vec<_>>().join(", ")),
+    ]
+}

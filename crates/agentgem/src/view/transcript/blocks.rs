@@ -1,0 +1,245 @@
+//! The lines for each kind of event. Nothing is read as Markdown, since code may hold fences.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use anstyle::Style;
+use hygiene::{counted, short};
+use serde_json::Value;
+use similar::{ChangeTag, TextDiff};
+use transcript::{Action, Call, Change, Event, Injection, Kind, Source, Text, Todo, TodoState, ToolResult, one_line};
+
+use super::highlight::highlight;
+use super::line::Line;
+use crate::view::style::{ACCENT, BAD, DIM, GOOD, PLAIN, STRONG, WARN};
+
+/// How many lines stay at the start and at the end of what is folded.
+#[derive(Clone, Copy)]
+struct Keep(usize, usize);
+
+const OF_PROSE: Keep = Keep(60, 10);
+const OF_CODE: Keep = Keep(20, 0);
+const OF_OUTPUT: Keep = Keep(6, 4);
+const OF_ASIDES: Keep = Keep(3, 0);
+/// For when there is no terminal to measure.
+const WIDEST_FOLDED_LINE: usize = 400;
+const DIFF_PATIENCE: Duration = Duration::from_millis(200);
+
+pub(super) struct Blocks {
+    is_coloured: bool,
+    is_full: bool,
+    room: Option<usize>,
+}
+
+impl Blocks {
+    pub(super) fn new(is_coloured: bool, is_full: bool, room: Option<usize>) -> Self {
+        Self { is_coloured, is_full, room }
+    }
+
+    pub(super) fn of(&self, event: &Event<'_>) -> Vec<Line> {
+        match &event.kind {
+            Kind::Prompt { text, images } => {
+                let lines = self.text(text, STRONG, OF_PROSE).into_iter().chain(image_note(*images));
+                [Line::default()].into_iter().chain(marked(ACCENT, "❯ ", lines)).chain([Line::default()]).collect()
+            }
+            Kind::Text { text } => self.text(text, PLAIN, OF_PROSE),
+            Kind::Thinking { text, .. } => self.clipped(marked(DIM, "∴ ", self.text(text, DIM.italic(), OF_ASIDES))),
+            Kind::ToolCall(call) => self.call(call),
+            Kind::NestedCall(call) => marked(PLAIN, "  ", self.call(call)),
+            Kind::Injection(injection) => self.injection(injection),
+            Kind::Notice { text } => self.clipped(marked(WARN, "! ", self.text(text, WARN, OF_ASIDES))),
+            Kind::Replaced { replacement: Some(_), .. } => vec![Line::of(DIM, "· an earlier message was shortened")],
+            Kind::Replaced { replacement: None, .. } => vec![Line::of(DIM, "· an earlier message left the context")],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Draws only the lines that stay, since highlighting the others would be wasted.
+    fn folded<T>(&self, items: &[T], Keep(head, tail): Keep, draw: impl Fn(&[T]) -> Vec<Line>) -> Vec<Line> {
+        if self.is_full || items.len() <= head + tail + 1 {
+            return draw(items);
+        }
+        let note = Line::of(DIM, &format!("… {} more lines", items.len() - head - tail));
+        [draw(&items[..head]), vec![note], draw(&items[items.len() - tail..])].concat()
+    }
+
+    fn clipped(&self, lines: Vec<Line>) -> Vec<Line> {
+        let room = (!self.is_full).then_some(self.room.unwrap_or(WIDEST_FOLDED_LINE));
+        lines.into_iter().map(|line| line.fit(room)).collect()
+    }
+
+    fn text(&self, text: &Text<'_>, style: Style, keep: Keep) -> Vec<Line> {
+        let text = text.decode();
+        self.folded(&text.trim().lines().collect::<Vec<_>>(), keep, |lines| {
+            lines.iter().map(|line| Line::of(style, line)).collect()
+        })
+    }
+
+    fn code(&self, code: &str, language: &str) -> Vec<Line> {
+        self.folded(&code.trim_end().lines().collect::<Vec<_>>(), OF_CODE, |lines| {
+            highlight(lines, self.is_coloured.then_some(language))
+        })
+    }
+
+    fn injection(&self, Injection { source, label, text }: &Injection<'_>) -> Vec<Line> {
+        let heading = Line::of(DIM, &format!("· {label} (~{} tokens)", short(text.size() as u64 / 4)));
+        match source {
+            Source::Subagent | Source::Summary => {
+                [vec![heading], self.clipped(marked(DIM, "  ", self.text(text, DIM, OF_OUTPUT)))].concat()
+            }
+            _ if self.is_full => [vec![heading], marked(DIM, "  ", self.text(text, DIM, OF_OUTPUT))].concat(),
+            Source::Reminder => self
+                .clipped(vec![Line::of(DIM, &format!("· {label}: {}", one_line(&without_tags(&text.head(600)), 200)))]),
+            _ => vec![heading],
+        }
+    }
+
+    fn call(&self, call: &Call<'_>) -> Vec<Line> {
+        let heading =
+            |subject: &str| Line::of(ACCENT, &call.tool).then(PLAIN, &format!(" {subject}")).after(ACCENT, "● ");
+        let (heading, body) = match &call.action {
+            Action::Shell { command, .. } => return marked(ACCENT, "$ ", self.code(&command.decode(), "bash")),
+            Action::Read { path, range } if range.is_empty() => (heading(path), Vec::new()),
+            Action::Read { path, range } => (heading(path).then(DIM, &format!(" ({range})")), Vec::new()),
+            Action::Write { path, content } => {
+                (heading(path), self.code(&content.decode(), path.rsplit('.').next().unwrap_or_default()))
+            }
+            Action::Edit { path, changes } => {
+                (heading(path), self.diff(&changes.iter().map(unified).collect::<String>()))
+            }
+            Action::Patch(patch) => (heading(""), self.diff(&patch.decode())),
+            Action::Code { language, source } => (heading(""), self.code(&source.decode(), language)),
+            Action::Plan(todos) => (heading(""), todos.iter().map(todo).collect()),
+            _ => (heading(""), self.clipped(self.code(&outline(&call.input.decode()), "yaml"))),
+        };
+        [vec![heading], marked(PLAIN, "  ", body)].concat()
+    }
+
+    fn diff(&self, patch: &str) -> Vec<Line> {
+        let style = |line: &str| match line.as_bytes().first() {
+            Some(b'+') => GOOD,
+            Some(b'-') => BAD,
+            Some(b'*') => PLAIN,
+            _ => DIM,
+        };
+        let lines: Vec<&str> =
+            patch.lines().filter(|line| !matches!(*line, "*** Begin Patch" | "*** End Patch")).collect();
+        self.folded(&lines, OF_CODE, |lines| lines.iter().map(|line| Line::of(style(line), line)).collect())
+    }
+
+    pub(super) fn result(&self, result: &ToolResult<'_>, output: &str) -> Vec<Line> {
+        let style = if result.failed { BAD } else { DIM };
+        let lines = output.trim_end().trim_start_matches('\n').lines();
+        let rows = if self.is_full { lines.map(|line| (line, 1)).collect() } else { counted_lines(lines) };
+        let room = self.room.map(|room| room - 4);
+        let row = |&(text, count): &(&str, u32)| {
+            let mut line = Line::of(style, text);
+            if count > 1 {
+                line.append_count(count, room);
+            }
+            line
+        };
+        let mut lines = self.folded(&rows, OF_OUTPUT, |rows| rows.iter().map(row).collect());
+        lines.extend(image_note(result.images));
+        let is_exit_unsaid = result.failed && (result.heading_bytes > 0 || lines.is_empty());
+        lines.extend(
+            result.exit_code.filter(|_| is_exit_unsaid).map(|code| Line::of(BAD, &format!("(exit code {code})"))),
+        );
+        lines.extend(lines.is_empty().then(|| Line::of(DIM, "(no output)")));
+        self.clipped(marked(style, if result.failed { "  ✗ " } else { "  ↳ " }, lines))
+    }
+}
+
+/// Puts `marker` before the first line, and indents the others to match.
+fn marked(style: Style, marker: &str, lines: impl IntoIterator<Item = Line>) -> Vec<Line> {
+    let indent = " ".repeat(marker.chars().count());
+    lines
+        .into_iter()
+        .enumerate()
+        .map(|(index, line)| line.after(style, if index == 0 { marker } else { &indent }))
+        .collect()
+}
+
+/// A line that repeats the one before it, or a warning that repeats any earlier one, is counted instead.
+fn counted_lines<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<(&'a str, u32)> {
+    let (mut rows, mut warnings): (Vec<(&str, u32)>, HashMap<&str, usize>) = Default::default();
+    for line in lines {
+        let is_warning = ["warn", "Warn", "WARN", "deprecat", "Deprecat"].iter().any(|word| line.contains(word));
+        let previous = rows.len().checked_sub(1).filter(|&last| rows[last].0 == line && !line.trim().is_empty());
+        let index = previous
+            .unwrap_or_else(|| if is_warning { *warnings.entry(line).or_insert(rows.len()) } else { rows.len() });
+        match rows.get_mut(index) {
+            Some((_, count)) => *count += 1,
+            None => rows.push((line, 1)),
+        }
+    }
+    rows
+}
+
+fn image_note(images: u32) -> Option<Line> {
+    (images > 0).then(|| Line::of(DIM, &format!("({})", counted(images, "image"))))
+}
+
+fn todo(todo: &Todo) -> Line {
+    if todo.state == TodoState::Open {
+        Line::of(PLAIN, &todo.text).after(PLAIN, "☐ ")
+    } else {
+        Line::of(DIM, &todo.text).after(DIM, "☑ ")
+    }
+}
+
+fn unified(change: &Change<'_>) -> String {
+    let (old, new) = (format!("{}\n", change.old.decode().trim_end()), format!("{}\n", change.new.decode().trim_end()));
+    let diff = TextDiff::configure()
+        .timeout(DIFF_PATIENCE)
+        .diff_lines(old.trim_start_matches('\n'), new.trim_start_matches('\n'));
+    let sign = |tag| match tag {
+        ChangeTag::Delete => '-',
+        ChangeTag::Insert => '+',
+        ChangeTag::Equal => ' ',
+    };
+    let hunk = |steps: &Vec<similar::DiffOp>| -> String {
+        steps
+            .iter()
+            .flat_map(|step| diff.iter_changes(step))
+            .map(|line| format!("{}{}", sign(line.tag()), line.value()))
+            .collect()
+    };
+    diff.grouped_ops(2).iter().map(hunk).collect::<Vec<_>>().join(" ⋮\n")
+}
+
+/// A tool's JSON arguments as indented `key: value` lines, with their strings unescaped.
+fn outline(input: &str) -> String {
+    fn write(value: &Value) -> String {
+        let entry = |lead: String, value: &Value| match write(value) {
+            text if text.contains('\n') || value.is_object() || value.is_array() => {
+                format!("{lead}\n  {}", text.replace('\n', "\n  "))
+            }
+            text => format!("{lead} {text}"),
+        };
+        match value {
+            Value::Object(fields) => {
+                fields.iter().map(|(key, value)| entry(format!("{key}:"), value)).collect::<Vec<_>>().join("\n")
+            }
+            Value::Array(items) => items
+                .iter()
+                .map(|item| format!("- {}", write(item).replace('\n', "\n  ")))
+                .collect::<Vec<_>>()
+                .join("\n"),
+            Value::String(text) => text.trim_end().to_owned(),
+            scalar => scalar.to_string(),
+        }
+    }
+    serde_json::from_str(input).map_or_else(|_| input.replace("\\n", "\n"), |value| write(&value))
+}
+
+/// Agents wrap their reminders in tags that say nothing to a reader.
+fn without_tags(text: &str) -> String {
+    let is_tag = |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase() || b"/-_:".contains(&byte));
+    let mut pieces = text.split('<');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| match piece.split_once('>') {
+        Some((name, rest)) if is_tag(name) => text + " " + rest,
+        _ => text + "<" + piece,
+    })
+}

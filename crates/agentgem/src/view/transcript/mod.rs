@@ -1,0 +1,169 @@
+//! A transcript for reading, printed as the log is read so that the first screen does not wait for the last.
+
+mod blocks;
+mod foresight;
+mod highlight;
+mod line;
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use hygiene::{counted, short};
+use transcript::{Event, Kind, ToolResult, hash};
+
+use self::blocks::Blocks;
+pub(crate) use self::foresight::Foresight;
+use self::line::Line;
+use super::style::{self, ACCENT, DIM, Paint, WARN};
+
+const GUTTER: usize = 13;
+/// Shorter output is as quick to read as a note that it is the same.
+const SHORTEST_REPEAT: usize = 300;
+
+pub(crate) struct Printer<'a> {
+    out: &'a mut dyn Write,
+    blocks: Blocks,
+    foresight: Foresight,
+    is_full: bool,
+    room: Option<usize>,
+    turn: u32,
+    /// The turn and its tokens, until a line has carried them.
+    label: Option<String>,
+    /// The lines of a turn whose size is still to come.
+    held: Vec<Line>,
+    /// The turn in which each long output first appeared.
+    outputs: HashMap<u64, u32>,
+    warnings: HashMap<u64, Warning>,
+    has_marked_cut: bool,
+}
+
+struct Warning {
+    first_line: String,
+    count: u32,
+    /// The count that was printed with it.
+    stated: u32,
+}
+
+impl<'a> Printer<'a> {
+    pub(crate) fn new(is_coloured: bool, out: &'a mut dyn Write, foresight: Foresight, is_full: bool) -> Self {
+        let room = super::known_width().map(|width| width - GUTTER);
+        let (label, held, outputs, warnings) = Default::default();
+        let blocks = Blocks::new(is_coloured, is_full, room);
+        Self { out, blocks, foresight, is_full, room, turn: 0, label, held, outputs, warnings, has_marked_cut: false }
+    }
+
+    pub(crate) fn print(&mut self, event: &Event<'_>) -> io::Result<()> {
+        if event.aside {
+            return Ok(());
+        }
+        if matches!(event.kind, Kind::Prompt { .. }) {
+            self.mark_cut_before(event.turn + 1)?;
+        }
+        let lines = match &event.kind {
+            Kind::Reply(reply) => {
+                self.write(Vec::new())?;
+                self.mark_cut_before(event.turn)?;
+                let size = format!("{}{}", if reply.estimated { "~" } else { "" }, short(reply.tokens));
+                (self.turn, self.label) = (event.turn, Some(format!("{:>4} {size:>5}", event.turn)));
+                return if self.held.is_empty() { Ok(()) } else { self.release() };
+            }
+            Kind::Compaction { automatic, tokens_before } => {
+                let how = automatic.map_or("", |automatic| if automatic { " automatically" } else { " on request" });
+                let size = tokens_before.map(|tokens| format!(" at {} tokens", short(tokens))).unwrap_or_default();
+                return self.release().and_then(|()| self.rule(&format!("↺ context compacted{how}{size}"), WARN));
+            }
+            Kind::Rewind => return self.release().and_then(|()| self.rule("↺ goes on from an earlier point", WARN)),
+            Kind::ToolResult(result) => self.result(result, event.turn),
+            _ => self.once_if_warning(event),
+        };
+        let is_ahead = event.turn == self.turn + 1;
+        self.held.extend(lines);
+        if is_ahead || self.held.is_empty() { Ok(()) } else { self.release() }
+    }
+
+    fn result(&mut self, result: &ToolResult<'_>, turn: u32) -> Vec<Line> {
+        let whole = result.text.decode();
+        let output = whole.get(result.heading_bytes..).unwrap_or(&whole);
+        let may_repeat = !self.is_full && output.len() >= SHORTEST_REPEAT;
+        let first = may_repeat.then(|| self.outputs.insert(hash(output), turn)).flatten();
+        match first {
+            Some(first) => {
+                self.outputs.insert(hash(output), first);
+                self.blocks.result(result, &format!("(the same output as in turn {first})"))
+            }
+            None => self.blocks.result(result, output),
+        }
+    }
+
+    fn once_if_warning(&mut self, event: &Event<'_>) -> Vec<Line> {
+        let Some(key) = foresight::warning_key(event).filter(|_| !self.is_full) else { return self.blocks.of(event) };
+        if let Some(warning) = self.warnings.get_mut(&key) {
+            warning.count += 1;
+            return Vec::new();
+        }
+        let (mut lines, stated) = (self.blocks.of(event), self.foresight.repeats(key));
+        let first_line = lines.first().map(Line::plain).unwrap_or_default();
+        self.warnings.insert(key, Warning { first_line, count: 1, stated });
+        if let Some(first) = lines.first_mut().filter(|_| stated > 1) {
+            first.append_count(stated, self.room);
+        }
+        lines
+    }
+
+    fn mark_cut_before(&mut self, turn: u32) -> io::Result<()> {
+        match self.foresight.cut().filter(|cut| cut.turn == turn && !self.has_marked_cut) {
+            Some(cut) => {
+                self.has_marked_cut = true;
+                self.rule(&format!("✂ suggested cut at turn {turn}: saves {} tokens", short(cut.saved_tokens)), ACCENT)
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn rule(&mut self, text: &str, style: anstyle::Style) -> io::Result<()> {
+        let rest = super::width().saturating_sub(GUTTER + style::visible_width(text) + 1);
+        writeln!(self.out, "{}", format!("{} {text} {}", "─".repeat(GUTTER - 1), "─".repeat(rest)).paint(style))
+    }
+
+    fn release(&mut self) -> io::Result<()> {
+        let held = std::mem::take(&mut self.held);
+        self.write(held)
+    }
+
+    /// With no lines, it still shows a turn that has had none.
+    fn write(&mut self, mut lines: Vec<Line>) -> io::Result<()> {
+        lines.extend((lines.is_empty() && self.label.is_some()).then(Line::default));
+        for row in lines.into_iter().flat_map(|line| line.wrap(self.room)) {
+            let gutter = format!("{:>10} │", self.label.take().unwrap_or_default());
+            writeln!(self.out, "{}{}", gutter.paint(DIM), if row.is_empty() { row } else { format!(" {row}") })?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn flush(&mut self) -> io::Result<()> {
+        if !self.held.is_empty() {
+            self.release()?;
+        }
+        self.out.flush()
+    }
+
+    /// Tells what was not known yet when its place went by.
+    pub(crate) fn finish(mut self, skipped_lines: u64, is_whole: bool) -> io::Result<()> {
+        let mut late: Vec<&Warning> = self.warnings.values().filter(|warning| warning.count > warning.stated).collect();
+        late.sort_by_key(|warning| &warning.first_line);
+        let mut notes: Vec<Line> = late
+            .iter()
+            .map(|warning| Line::of(DIM, &format!("×{} in all: {}", warning.count, warning.first_line)))
+            .collect();
+        notes.extend(
+            (skipped_lines > 0).then(|| {
+                Line::of(WARN, &format!("Skipped {} that could not be read.", counted(skipped_lines, "line")))
+            }),
+        );
+        self.write(notes)?;
+        if is_whole && let Some(cut) = self.foresight.wait().cut() {
+            self.mark_cut_before(cut.turn)?;
+        }
+        self.out.flush()
+    }
+}

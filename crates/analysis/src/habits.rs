@@ -1,0 +1,168 @@
+//! The habits that cost tokens in one session.
+//!
+//! Text costs its size at every later turn of its epoch, so that is how it is counted.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use hygiene::Scorer;
+use serde::{Deserialize, Serialize};
+use transcript::models::Model;
+use transcript::{Action, Call, Event, Facts, Kind, Reply, ToolResult, hash};
+
+use crate::prompt_cache::CacheWatcher;
+
+/// The size of a session that begins with only its agent's own prompt and tools.
+const LEAN_START: u64 = 20_000;
+/// Any larger first turn has history or a huge prompt in it.
+const LARGEST_START: u64 = 80_000;
+/// Of a command's output, this much counts as needed.
+const USEFUL_OUTPUT: u64 = 2_000;
+const BYTES_PER_TOKEN: u64 = 4;
+const MOST_REMEMBERED: usize = 512;
+const MOST_OPEN_CALLS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Habit {
+    RepeatedReads,
+    HugeOutput,
+    StartupOverhead,
+    LapsedCache,
+    UncutSessions,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Cost {
+    pub tokens: u64,
+    /// Of the tokens whose model has a price.
+    pub usd: f64,
+    pub occurrences: u32,
+    /// The largest occurrence.
+    pub example: Example,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Example {
+    pub turn: u32,
+    pub tokens: u64,
+    pub what: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct HabitCounter {
+    pub costs: BTreeMap<Habit, Cost>,
+    /// What each habit has put into the current epoch.
+    carried: BTreeMap<Habit, u64>,
+    /// The file and range of each read since that file's last edit.
+    reads: VecDeque<(u64, u64)>,
+    /// The calls whose results will count for a habit.
+    open: VecDeque<(u64, Habit, String)>,
+    cache: CacheWatcher,
+    start: u64,
+    last_tokens: u64,
+    is_inherited: bool,
+}
+
+impl HabitCounter {
+    /// `scorer` has not been fed `event` yet.
+    pub fn observe(&mut self, event: &Event<'_>, facts: &Facts, scorer: &Scorer, begins_epoch: bool) {
+        match &event.kind {
+            _ if event.aside => {}
+            Kind::Reply(reply) => self.turn(reply, event, facts, scorer.has_nudged(), begins_epoch),
+            Kind::ToolCall(call) => self.call(call, facts),
+            Kind::ToolResult(result) => self.result(result, event.turn),
+            _ => {}
+        }
+        self.cache.observe(event);
+    }
+
+    fn note(&mut self, habit: Habit, example: Example) {
+        let cost = self.costs.entry(habit).or_default();
+        cost.occurrences += 1;
+        if example.tokens > cost.example.tokens {
+            cost.example = example;
+        }
+    }
+
+    fn carry(&mut self, habit: Habit, example: Example) {
+        if example.tokens > 0 && !self.is_inherited {
+            *self.carried.entry(habit).or_default() += example.tokens;
+            self.note(habit, example);
+        }
+    }
+
+    fn charge(&mut self, habit: Habit, tokens: u64, usd: f64) {
+        let cost = self.costs.entry(habit).or_default();
+        (cost.tokens, cost.usd) = (cost.tokens + tokens, cost.usd + usd);
+    }
+
+    fn turn(&mut self, reply: &Reply, event: &Event<'_>, facts: &Facts, has_nudged: bool, begins_epoch: bool) {
+        let (turn, previous) = (event.turn, std::mem::replace(&mut self.last_tokens, reply.tokens));
+        self.is_inherited = reply.inherited;
+        if begins_epoch {
+            self.carried.retain(|&habit, _| habit == Habit::StartupOverhead);
+            self.reads.clear();
+        }
+        if turn == 1 {
+            self.start = reply.tokens.min(LARGEST_START);
+            let tokens = if reply.tokens > LARGEST_START { 0 } else { reply.tokens.saturating_sub(LEAN_START) };
+            let what = format!("began at {} tokens", hygiene::short(reply.tokens));
+            self.carry(Habit::StartupOverhead, Example { turn, tokens, what });
+        }
+        if has_nudged && !begins_epoch && !self.carried.contains_key(&Habit::UncutSessions) {
+            let what = format!("went on at {} tokens", hygiene::short(previous));
+            self.carry(Habit::UncutSessions, Example { turn, tokens: previous.saturating_sub(self.start), what });
+        }
+        if reply.inherited {
+            return;
+        }
+        let model = facts.model.as_deref().and_then(Model::find);
+        let read_price = model.map_or(0.0, |model| model.prices(reply.tokens).cache_read / 1e6);
+        for (habit, tokens) in self.carried.clone() {
+            self.charge(habit, tokens, tokens as f64 * read_price);
+        }
+        // A real rebuild: what was read from the cache has fallen, and the context has not.
+        let rewritten = previous.min(reply.tokens).saturating_sub(reply.cache_read);
+        if !begins_epoch && self.cache.has_lapsed(event.at) && rewritten * 2 > previous {
+            let cold = model.map_or(0.0, |model| model.cost(&self.cache.cold_request(rewritten)));
+            self.charge(Habit::LapsedCache, rewritten, cold - rewritten as f64 * read_price);
+            let what = format!("wrote {} tokens again after a pause", hygiene::short(rewritten));
+            self.note(Habit::LapsedCache, Example { turn, tokens: rewritten, what });
+        }
+    }
+
+    fn call(&mut self, call: &Call<'_>, facts: &Facts) {
+        let touches = call.touches(facts.folder.as_deref());
+        let mut is_repeat = !touches.is_empty();
+        for touch in &touches {
+            let read = (hash(&touch.path), hash(touch.read.as_deref().unwrap_or_default()));
+            is_repeat &= touch.read.is_some() && self.reads.contains(&read);
+            match touch.read {
+                Some(_) => self.reads.push_front(read),
+                None => self.reads.retain(|known| known.0 != read.0),
+            }
+        }
+        self.reads.truncate(MOST_REMEMBERED);
+        let habit = match call.action {
+            _ if is_repeat => Habit::RepeatedReads,
+            Action::Shell { .. } | Action::Code { .. } | Action::Mcp { .. } if touches.is_empty() => Habit::HugeOutput,
+            _ => return,
+        };
+        self.open.truncate(MOST_OPEN_CALLS);
+        self.open.push_front((hash(&*call.call_id), habit, call.label(facts.project.as_deref())));
+    }
+
+    fn result(&mut self, result: &ToolResult<'_>, turn: u32) {
+        let id = hash(&*result.call_id);
+        let Some((_, habit, what)) =
+            self.open.iter().position(|open| open.0 == id).and_then(|index| self.open.remove(index))
+        else {
+            return;
+        };
+        let needed = if habit == Habit::HugeOutput { USEFUL_OUTPUT } else { 0 };
+        self.carry(
+            habit,
+            Example { turn, tokens: (result.text.size() as u64 / BYTES_PER_TOKEN).saturating_sub(needed), what },
+        );
+    }
+}

@@ -1,0 +1,11 @@
+//! What a session's events tell beyond its verdict. Nothing here ever raises a nudge.
+//!
+//! Each module has an observer that is shown the events in order. As in `hygiene`, there is no I/O and no clock.
+
+mod checks;
+pub mod habits;
+pub mod handoff;
+pub mod phases;
+pub mod process;
+pub mod prompt_cache;
+pub mod savings;

@@ -1,0 +1,125 @@
+//! A map of a session: its runs of exploring, editing, verifying and delegating.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use transcript::{Action, Call, Event, Facts, Kind, one_line};
+
+use crate::checks;
+
+/// A turn that does several things counts as the last of them in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Activity {
+    Exploring,
+    Verifying,
+    Editing,
+    Delegating,
+}
+
+impl fmt::Display for Activity {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Phase {
+    pub activity: Activity,
+    pub from: u32,
+    pub to: u32,
+    /// The context's size at its last turn.
+    pub tokens: u64,
+    /// The prompt that it begins with, if it begins with one.
+    pub prompt: Option<String>,
+    /// Most used first.
+    pub tools: Vec<ToolUse>,
+    pub skills: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolUse {
+    pub name: String,
+    pub calls: u32,
+}
+
+#[derive(Default)]
+struct Turn {
+    tokens: Option<u64>,
+    prompt: Option<String>,
+    activity: Option<Activity>,
+    tools: Vec<String>,
+    skills: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Mapper {
+    turns: Vec<Turn>,
+}
+
+fn activity(call: &Call<'_>, facts: &Facts) -> Option<Activity> {
+    match call.action {
+        Action::Delegate { .. } => Some(Activity::Delegating),
+        Action::Plan(_) | Action::PlanItem { .. } | Action::Poll | Action::Skill(_) => None,
+        _ if call.touches(facts.folder.as_deref()).iter().any(|touch| touch.read.is_none()) => Some(Activity::Editing),
+        _ if checks::step(call).is_some() => Some(Activity::Verifying),
+        _ => Some(Activity::Exploring),
+    }
+}
+
+impl Mapper {
+    fn turn(&mut self, number: u32) -> &mut Turn {
+        let index = number.max(1) as usize - 1;
+        self.turns.resize_with(self.turns.len().max(index + 1), Turn::default);
+        &mut self.turns[index]
+    }
+
+    pub fn observe(&mut self, event: &Event<'_>, facts: &Facts) {
+        match &event.kind {
+            _ if event.aside => {}
+            Kind::Prompt { text, .. } => self.turn(event.turn + 1).prompt = Some(one_line(&text.head(600), 200)),
+            Kind::Reply(reply) => self.turn(event.turn).tokens = Some(reply.tokens),
+            Kind::ToolCall(call) | Kind::NestedCall(call) => {
+                let turn = self.turn(event.turn);
+                turn.activity = turn.activity.max(activity(call, facts));
+                match &call.action {
+                    Action::Skill(skill) => turn.skills.push(one_line(skill, 60)),
+                    _ => turn.tools.push(one_line(&call.tool, 60)),
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn finish(self) -> Vec<Phase> {
+        let mut phases: Vec<Phase> = Vec::new();
+        for (turn, number) in self.turns.into_iter().zip(1..) {
+            let Some(tokens) = turn.tokens else { continue };
+            let goes_on = turn.prompt.is_none()
+                && phases.last().is_some_and(|last| turn.activity.is_none_or(|own| own == last.activity));
+            if !goes_on {
+                let activity = turn.activity.unwrap_or(Activity::Exploring);
+                phases.push(Phase {
+                    activity,
+                    from: number,
+                    to: number,
+                    tokens,
+                    prompt: turn.prompt,
+                    tools: Vec::new(),
+                    skills: Vec::new(),
+                });
+            }
+            let Some(phase) = phases.last_mut() else { continue };
+            (phase.to, phase.tokens) = (number, tokens);
+            phase.skills.extend(turn.skills);
+            for name in turn.tools {
+                match phase.tools.iter_mut().find(|tool| tool.name == name) {
+                    Some(tool) => tool.calls += 1,
+                    None => phase.tools.push(ToolUse { name, calls: 1 }),
+                }
+            }
+        }
+        phases.iter_mut().for_each(|phase| phase.tools.sort_by_key(|tool| std::cmp::Reverse(tool.calls)));
+        phases
+    }
+}

@@ -1,0 +1,48 @@
+//! `regression-cycle`: a verify step that had passed is broken by later edits, twice within one task.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Detector, Finding};
+
+const CYCLES: u32 = 2;
+const MOST_STEPS: usize = 32;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Regressions(VecDeque<Step>);
+
+#[derive(Default, Serialize, Deserialize)]
+struct Step {
+    command: String,
+    is_passing: bool,
+    has_edits: bool,
+    has_new_tests: bool,
+    regressions: u32,
+}
+
+impl Regressions {
+    /// New work is expected to break things once.
+    pub(super) fn begin_task(&mut self) {
+        self.0.iter_mut().for_each(|step| step.regressions = 0);
+    }
+
+    pub(super) fn edit(&mut self, file: &str) {
+        let is_test = file.split(['/', '_', '.', '-']).any(|part| matches!(part, "test" | "tests" | "spec"));
+        for step in &mut self.0 {
+            (step.has_edits, step.has_new_tests) = (true, step.has_new_tests || is_test);
+        }
+    }
+
+    pub(super) fn outcome(&mut self, command: &str, passed: bool, turn: u32) -> Option<Finding> {
+        let known = self.0.iter().position(|step| step.command == command).and_then(|index| self.0.remove(index));
+        let before = known.unwrap_or_default();
+        // A test that fails when it is first written is how tests are meant to be written.
+        let has_regressed = before.is_passing && before.has_edits && !before.has_new_tests && !passed;
+        let regressions = before.regressions + u32::from(has_regressed);
+        self.0.truncate(MOST_STEPS);
+        self.0.push_front(Step { command: command.to_owned(), is_passing: passed, regressions, ..Step::default() });
+        let detail = || format!("`{command}` passed and then failed after further edits, {CYCLES} times");
+        (has_regressed && regressions == CYCLES).then(|| Finding::new(Detector::RegressionCycle, turn, detail()))
+    }
+}

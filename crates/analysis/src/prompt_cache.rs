@@ -1,0 +1,65 @@
+//! When a session's prompt cache lapses, and what it costs to resume after that.
+
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+use transcript::models::Model;
+use transcript::{Event, Kind, Usage};
+
+pub const SHORT_LIFE: SignedDuration = SignedDuration::from_mins(5);
+const LONG_LIFE: SignedDuration = SignedDuration::from_hours(1);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PromptCache {
+    pub lifetime_seconds: i64,
+    pub lapses_at: Timestamp,
+    /// What the first request after that writes to the cache again.
+    pub rewrite_tokens: u64,
+    /// `None` for a model with no known price.
+    pub rewrite_cost_usd: Option<f64>,
+}
+
+/// The lifetime differs between clients and their versions, so it is taken from what a session's own writes show.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct CacheWatcher {
+    is_used: bool,
+    is_long_lived: bool,
+    last_request: Option<Timestamp>,
+}
+
+impl CacheWatcher {
+    pub fn observe(&mut self, event: &Event<'_>) {
+        if let (Kind::Spend(spend), false) = (&event.kind, event.aside) {
+            let Usage { cache_read, cache_write, cache_write_1h, .. } = spend.usage;
+            self.is_used |= cache_read + cache_write > 0;
+            self.last_request = event.at;
+            if cache_write > 0 {
+                self.is_long_lived = cache_write_1h * 2 > cache_write;
+            }
+        }
+    }
+
+    pub fn lifetime(self) -> SignedDuration {
+        if self.is_long_lived { LONG_LIFE } else { SHORT_LIFE }
+    }
+
+    /// Whether the cache had lapsed by `time`.
+    pub fn has_lapsed(self, time: Option<Timestamp>) -> bool {
+        self.is_used
+            && time.zip(self.last_request).is_some_and(|(time, last)| time.duration_since(last) > self.lifetime())
+    }
+
+    /// `tokens` as one request that writes them all to the cache.
+    pub fn cold_request(self, tokens: u64) -> Usage {
+        Usage { cache_write: tokens, cache_write_1h: if self.is_long_lived { tokens } else { 0 }, ..Usage::default() }
+    }
+
+    /// `None` for a session that shows no use of a cache.
+    pub fn finish(self, tokens: u64, model: Option<&str>) -> Option<PromptCache> {
+        Some(PromptCache {
+            lifetime_seconds: self.lifetime().as_secs(),
+            lapses_at: self.last_request.filter(|_| self.is_used)?.checked_add(self.lifetime()).ok()?,
+            rewrite_tokens: tokens,
+            rewrite_cost_usd: model.and_then(Model::find).map(|model| model.cost(&self.cold_request(tokens))),
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! The tokens that were kept out of a context by shortening tool output.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use transcript::{Event, Kind, Shortening, hash};
+
+/// Output that ends with this was shortened by us, and is in our own ledger already.
+pub const RECALL_NOTE: &str = "agentgem recall ";
+
+/// One shortened output. A later one with the same key takes its place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Save {
+    /// The same in every log that holds a copy.
+    pub key: u64,
+    pub at: Option<Timestamp>,
+    pub source: String,
+    pub tokens: u64,
+    /// Whether `tokens` comes from a size in bytes, and not from an agent's own count.
+    pub estimated: bool,
+}
+
+impl Save {
+    /// We claim nothing for an edit that saved nothing. A ledger's row counts as its writer would count it.
+    pub fn counts(&self) -> bool {
+        self.tokens > 0 || !self.estimated
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Savings {
+    pub saved_tokens: u64,
+    pub count: u64,
+    pub largest: u64,
+    pub estimated: bool,
+    pub by_source: BTreeMap<String, SourceSavings>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SourceSavings {
+    pub saved_tokens: u64,
+    pub count: u64,
+    pub estimated: bool,
+}
+
+impl Savings {
+    pub fn of(saves: impl IntoIterator<Item = Save>) -> Self {
+        let distinct: BTreeMap<u64, Save> = saves.into_iter().map(|save| (save.key, save)).collect();
+        let mut savings = Self::default();
+        for Save { source, tokens, estimated, .. } in distinct.into_values().filter(Save::counts) {
+            savings.add(source, SourceSavings { saved_tokens: tokens, count: 1, estimated }, tokens);
+        }
+        savings
+    }
+
+    pub fn add(&mut self, source: String, more: SourceSavings, largest: u64) {
+        let own = self.by_source.entry(source).or_default();
+        (own.saved_tokens, own.count) = (own.saved_tokens + more.saved_tokens, own.count + more.count);
+        (self.saved_tokens, self.count) = (self.saved_tokens + more.saved_tokens, self.count + more.count);
+        own.estimated |= more.estimated;
+        self.estimated |= more.estimated;
+        self.largest = self.largest.max(largest);
+    }
+}
+
+/// Finds the savings that a log itself records.
+#[derive(Default, Serialize, Deserialize)]
+pub struct SaveFinder {
+    /// Each entry that an edit could still shorten, with its key and its size in bytes.
+    entries: BTreeMap<u64, (u64, u64)>,
+    last_tokens: u64,
+    is_compacted: bool,
+    /// What compactions took out of the context. It is shown beside the savings, never in them.
+    pub compaction_freed: u64,
+}
+
+impl SaveFinder {
+    /// `edits_save` is whether the agent's edits of earlier entries are made to save room, and so count.
+    pub fn observe(&mut self, event: &Event<'_>, edits_save: bool) -> Option<Save> {
+        let key = || hash(format!("{:?} {}", event.at, event.entry));
+        let save = |key, Shortening { source, saved_tokens }| Save {
+            key,
+            at: event.at,
+            source,
+            tokens: saved_tokens,
+            estimated: true,
+        };
+        let size = match &event.kind {
+            Kind::Prompt { text, .. } | Kind::Text { text } | Kind::Thinking { text, .. } => text.size(),
+            Kind::Injection(injection) => injection.text.size(),
+            Kind::ToolCall(call) => call.input.size(),
+            Kind::ToolResult(result) => result.text.size(),
+            _ => 0,
+        };
+        if edits_save && event.entry != 0 && size > 0 {
+            self.entries.entry(event.entry).or_insert_with(|| (key(), 0)).1 += size as u64;
+        }
+        match &event.kind {
+            Kind::ToolResult(result) => Some(save(
+                result.shortened.as_ref().map(|_| !key() ^ hash(&*result.call_id))?,
+                result.shortened.clone()?,
+            )),
+            Kind::Replaced { target, replacement } => {
+                let &(key, original) = self.entries.get(target)?;
+                let is_ours = replacement.as_ref().is_some_and(|text| text.decode().contains(RECALL_NOTE));
+                let kept = if is_ours { original } else { replacement.as_ref().map_or(0, |text| text.size() as u64) };
+                Some(save(
+                    key,
+                    Shortening { source: "context_edit".into(), saved_tokens: original.saturating_sub(kept) / 4 },
+                ))
+            }
+            Kind::Compaction { .. } => {
+                self.is_compacted = true;
+                None
+            }
+            Kind::Reply(reply) => {
+                let before = std::mem::replace(&mut self.last_tokens, reply.tokens);
+                self.compaction_freed +=
+                    if std::mem::take(&mut self.is_compacted) { before.saturating_sub(reply.tokens) } else { 0 };
+                None
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Turns a log's events into the index's facts and passages.
+
+use std::borrow::Cow;
+
+use analysis::habits::HabitCounter;
+use analysis::process::Auditor;
+use analysis::savings::{Save, SaveFinder};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use store::index::{Fact, FactKind, Result, Target, Writer};
+use transcript::models::Model;
+use transcript::{Action, Call, Event, Kind, Source, Spend, Usage, hash, one_line};
+
+use super::Digest;
+use crate::config::Settings;
+use crate::logs::{Checkout, ProjectPattern, Step, Summary};
+
+const NAME_WIDTH: usize = 120;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Extractor {
+    auditor: Auditor,
+    habits: HabitCounter,
+    saves: SaveFinder,
+    /// For the events that have no time of their own.
+    pub(super) last_time: Timestamp,
+    is_inherited: bool,
+    /// The last request that has no target yet, by its turn and whether it was aside.
+    unaimed: Option<((u32, bool), u64)>,
+    /// The first call of a turn whose request is still to come.
+    early_call: Option<(u32, Target)>,
+    /// Whether the config lets this log's text be searched, once its project is known.
+    is_searchable: Option<bool>,
+}
+
+/// The kind and text of what can be searched for in an event.
+pub(crate) fn passage<'a>(event: &'a Event<'_>) -> Option<(&'static str, Cow<'a, str>)> {
+    Some(match &event.kind {
+        Kind::Prompt { text, .. } => ("prompt", text.decode()),
+        Kind::Text { text } => ("reply", text.decode()),
+        Kind::ToolCall(call) | Kind::NestedCall(call) => ("call", call_text(call)),
+        Kind::ToolResult(result) => ("result", result.text.decode()),
+        Kind::Injection(injection) if injection.source == Source::Subagent => ("result", injection.text.decode()),
+        _ => return None,
+    })
+}
+
+/// Escaped JSON would glue the `n` of each line break to the next word.
+fn call_text<'a>(call: &'a Call<'_>) -> Cow<'a, str> {
+    match &call.action {
+        Action::Shell { command: text, .. } | Action::Patch(text) | Action::Code { source: text, .. } => text.decode(),
+        Action::Write { path, content } => format!("{path}\n{}", content.decode()).into(),
+        Action::Edit { path, changes } => {
+            changes.iter().fold(path.clone(), |text, change| text + "\n" + &change.new.decode()).into()
+        }
+        Action::Read { path, .. } => path.into(),
+        _ => call.input.decode().replace("\\n", "\n").into(),
+    }
+}
+
+fn target(call: &Call<'_>) -> Target {
+    let name = |name: &str| Some(one_line(name, NAME_WIDTH));
+    match &call.action {
+        Action::Skill(skill) => Target { tool: name(&call.tool), skill: name(skill), server: None },
+        Action::Mcp { server } => Target { tool: name(&call.tool), skill: None, server: name(server) },
+        _ => Target { tool: name(&call.tool), ..Target::default() },
+    }
+}
+
+fn fact(kind: FactKind, key: u64, at: Timestamp) -> Fact {
+    Fact { key, kind, at, is_copy: false, name: None, target: Target::default(), usage: Usage::default(), cost: None }
+}
+
+pub(super) fn save_fact(save: &Save, fallback_time: Timestamp) -> Fact {
+    let kind = if save.estimated { FactKind::EstimatedSave } else { FactKind::LedgerSave };
+    let usage = Usage { input: save.tokens, ..Usage::default() };
+    Fact { name: Some(save.source.clone()), usage, ..fact(kind, save.key, save.at.unwrap_or(fallback_time)) }
+}
+
+impl Extractor {
+    pub(super) fn observe(
+        &mut self,
+        step: &Step<'_>,
+        log: u64,
+        writer: &mut Writer<'_>,
+        settings: &Settings,
+    ) -> Result<()> {
+        let (event, facts) = (step.event, step.reader.facts());
+        self.last_time = event.at.unwrap_or(self.last_time);
+        let begins_epoch =
+            matches!(&event.kind, Kind::Reply(reply) if step.scorer.would_begin_epoch(reply, &settings.rules));
+        self.auditor.observe(event, facts);
+        self.habits.observe(event, facts, step.scorer, begins_epoch);
+        match self.saves.observe(event, step.reader.agent().profile().edits_save) {
+            Some(save) if save.counts() => writer.put_fact(log, &save_fact(&save, self.last_time))?,
+            Some(save) => writer.remove_fact(log, save.key)?,
+            None => {}
+        }
+        match &event.kind {
+            Kind::Reply(reply) => self.is_inherited = reply.inherited,
+            Kind::Spend(spend) => self.request(spend, event, log, writer)?,
+            Kind::ToolCall(call) | Kind::NestedCall(call) => self.call(call, step, log, writer)?,
+            _ => {}
+        }
+        // A subagent's turns are not ones that `show` could go to.
+        if !event.aside
+            && facts.parent.is_none()
+            && self.is_searchable(facts.project.as_deref(), settings)
+            && let Some((kind, text)) = passage(event)
+        {
+            let turn = event.turn + u32::from(kind == "prompt");
+            writer.add_passage(log, turn, step.offset, self.last_time, kind, &text)?;
+        }
+        Ok(())
+    }
+
+    fn is_searchable(&mut self, folder: Option<&str>, settings: &Settings) -> bool {
+        let search = &settings.search;
+        let Some(folder) = folder else { return search.enabled };
+        *self.is_searchable.get_or_insert_with(|| {
+            let mut excluded =
+                search.exclude_projects.iter().map(|pattern| ProjectPattern::new(pattern, &settings.folders.home));
+            search.enabled && !excluded.any(|pattern| pattern.matches(Some(&Checkout::of(folder).project)))
+        })
+    }
+
+    fn request(
+        &mut self,
+        Spend { key, model, usage }: &Spend<'_>,
+        event: &Event<'_>,
+        log: u64,
+        writer: &mut Writer<'_>,
+    ) -> Result<()> {
+        let early = self.early_call.take_if(|(turn, _)| *turn == event.turn && !event.aside);
+        self.unaimed = early.is_none().then_some(((event.turn, event.aside), *key));
+        let request = Fact {
+            is_copy: self.is_inherited || event.aside,
+            name: Some(one_line(model, NAME_WIDTH)),
+            target: early.map(|(_, target)| target).unwrap_or_default(),
+            usage: *usage,
+            cost: Model::find(model).map(|model| model.cost(usage)),
+            ..fact(FactKind::Request, *key, self.last_time)
+        };
+        writer.put_fact(log, &request)
+    }
+
+    fn call(&mut self, call: &Call<'_>, step: &Step<'_>, log: u64, writer: &mut Writer<'_>) -> Result<()> {
+        let (event, target) = (step.event, target(call));
+        if event.turn > step.reader.facts().turns {
+            self.early_call =
+                self.early_call.take().filter(|(turn, _)| *turn == event.turn).or(Some((event.turn, target.clone())));
+        } else if let Some((_, request)) = self.unaimed.take_if(|(place, _)| *place == (event.turn, event.aside)) {
+            writer.aim(log, request, &target)?;
+        }
+        // A provider's ids are unique by themselves; short ones are only counted up within a session.
+        let time = event.at.filter(|_| call.call_id.len() < 20);
+        let key = hash(format!("call {} {time:?}", call.call_id));
+        writer.put_fact(
+            log,
+            &Fact { target, is_copy: self.is_inherited || event.aside, ..fact(FactKind::Call, key, self.last_time) },
+        )
+    }
+
+    pub(super) fn digest(&self, summary: &Summary, malformed_ledger_rows: u64) -> Digest {
+        Digest {
+            process_score: self.auditor.process().score,
+            habits: if summary.is_session() { self.habits.costs.clone() } else { Default::default() },
+            compaction_freed: self.saves.compaction_freed,
+            malformed_ledger_rows,
+        }
+    }
+}

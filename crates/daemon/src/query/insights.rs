@@ -1,0 +1,108 @@
+//! The habits that cost the most tokens, each with evidence and a fix.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use analysis::habits::{Cost, Habit};
+use serde::{Deserialize, Serialize};
+use transcript::Agent;
+
+use super::Filter;
+use crate::index::Digest;
+use crate::logs::Summary;
+
+const EVIDENCE_SHOWN: usize = 3;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Insights {
+    pub insights: Vec<Insight>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Insight {
+    pub id: Habit,
+    pub title: String,
+    /// Sent because of the habit. The same tokens can count for two habits.
+    pub tokens: u64,
+    pub cost_usd: f64,
+    pub sessions: usize,
+    pub occurrences: u32,
+    pub evidence: Vec<Evidence>,
+    pub fix: String,
+}
+
+/// A session in which the habit cost much, and its largest occurrence there.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Evidence {
+    pub agent: Agent,
+    pub session: String,
+    pub project: Option<String>,
+    pub turn: u32,
+    pub detail: String,
+    pub tokens: u64,
+}
+
+fn title_and_fix(habit: Habit) -> (&'static str, &'static str) {
+    match habit {
+        Habit::RepeatedReads => (
+            "Files read again without a change",
+            "Say in your instruction file that a file in the context need not be read again, and keep large files in parts.",
+        ),
+        Habit::HugeOutput => (
+            "Commands with huge output",
+            "Give these commands a quiet flag or a filter, or have the agent start them with `agentgem run --`.",
+        ),
+        Habit::StartupOverhead => (
+            "A heavy start, sent again at every turn",
+            "Turn off the MCP servers and skills that a project does not use, and shorten its instruction files.",
+        ),
+        Habit::LapsedCache => (
+            "Caches that lapsed while idle",
+            "Compact before a break, or come back to a fresh session with `agentgem handoff`.",
+        ),
+        Habit::UncutSessions => (
+            "Sessions that went on after they should have been cut",
+            "At the first nudge, compact or start afresh with `agentgem handoff`.",
+        ),
+    }
+}
+
+impl Insights {
+    pub(super) fn gather(sessions: Vec<(&Summary, Digest)>, filter: &Filter) -> Self {
+        let mut by_habit: BTreeMap<Habit, Vec<(&Summary, Cost)>> = BTreeMap::new();
+        for (summary, digest) in sessions {
+            for (habit, cost) in digest.habits.into_iter().filter(|(_, cost)| cost.tokens > 0) {
+                by_habit.entry(habit).or_default().push((summary, cost));
+            }
+        }
+        let mut insights: Vec<Insight> =
+            by_habit.into_iter().map(|(habit, costs)| Insight::new(habit, costs)).collect();
+        insights.sort_by_key(|insight| Reverse(insight.tokens));
+        Self { insights: filter.cut(insights) }
+    }
+}
+
+impl Insight {
+    fn new(id: Habit, mut costs: Vec<(&Summary, Cost)>) -> Self {
+        costs.sort_by_key(|(_, cost)| Reverse(cost.tokens));
+        let evidence = costs.iter().take(EVIDENCE_SHOWN).map(|(summary, cost)| Evidence {
+            agent: summary.log.agent,
+            session: summary.id.clone(),
+            project: summary.project.clone(),
+            turn: cost.example.turn,
+            detail: cost.example.what.clone(),
+            tokens: cost.tokens,
+        });
+        let (title, fix) = title_and_fix(id);
+        Self {
+            id,
+            title: title.to_owned(),
+            tokens: costs.iter().map(|(_, cost)| cost.tokens).sum(),
+            cost_usd: (costs.iter().map(|(_, cost)| cost.usd).sum::<f64>() * 1e4).round() / 1e4,
+            sessions: costs.len(),
+            occurrences: costs.iter().map(|(_, cost)| cost.occurrences).sum(),
+            evidence: evidence.collect(),
+            fix: fix.to_owned(),
+        }
+    }
+}

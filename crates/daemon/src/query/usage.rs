@@ -1,0 +1,150 @@
+//! Tokens, cost and invocations. Every view groups the same sums, so all have the same total.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+use store::index::{FactKind, IndexedLog, Result, Sum};
+use transcript::Agent;
+
+use super::Filter;
+use super::scope::Scope;
+
+/// The row of the requests that called no tool, skill or MCP server.
+const NONE: &str = "(none)";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum By {
+    #[default]
+    Day,
+    Project,
+    Model,
+    Session,
+    Tool,
+    Skill,
+    Mcp,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Usage {
+    pub by: By,
+    /// Agents delete old logs, so this is where the figures begin.
+    pub from: Option<Date>,
+    pub totals: Tally,
+    pub unpriced_models: Vec<String>,
+    /// How many rows there are, whatever the limit.
+    pub total: usize,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Row {
+    /// The day, project, model, session, tool, skill or server.
+    pub key: String,
+    /// These two are set in the view by session.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<Agent>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
+    #[serde(flatten)]
+    pub tally: Tally,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tally {
+    pub input: u64,
+    pub output: u64,
+    pub cache_write: u64,
+    pub cache_read: u64,
+    /// Of the tokens that have a price; `None` if none has.
+    pub cost_usd: Option<f64>,
+    pub unpriced_tokens: u64,
+    pub requests: u64,
+    pub invocations: u64,
+    /// Whole billionths of a dollar add up to the same in any order.
+    #[serde(skip)]
+    nanodollars: u64,
+}
+
+impl Tally {
+    pub fn tokens(&self) -> u64 {
+        self.input + self.output + self.cache_write + self.cache_read
+    }
+
+    fn add(&mut self, sum: &Sum<'_>) {
+        if sum.kind == FactKind::Call {
+            self.invocations += sum.count;
+            return;
+        }
+        self.requests += sum.count;
+        self.input += sum.usage.input;
+        self.output += sum.usage.output;
+        self.cache_write += sum.usage.cache_write;
+        self.cache_read += sum.usage.cache_read;
+        match sum.cost {
+            Some(cost) => {
+                self.nanodollars += (cost * 1e9).round() as u64;
+                self.cost_usd = Some(self.nanodollars as f64 / 1e9);
+            }
+            None => self.unpriced_tokens += sum.usage.prompt() + sum.usage.output,
+        }
+    }
+}
+
+impl Usage {
+    pub(super) fn gather(scope: &Scope<'_>, filter: &Filter) -> Result<Self> {
+        let (by, zone) = (filter.by.unwrap_or_default(), TimeZone::system());
+        let (mut rows, mut totals, mut unpriced, mut earliest) =
+            (BTreeMap::new(), Tally::default(), BTreeSet::new(), None);
+        scope.each_sum(|log, sum| {
+            let Some(key) = key(by, log, &sum, &zone) else { return };
+            let session = (by == By::Session).then_some(log);
+            let row = rows
+                .entry((key, session.map(|log| log.agent)))
+                .or_insert_with(|| (session.and_then(|log| log.project.clone()), Tally::default()));
+            row.1.add(&sum);
+            totals.add(&sum);
+            if sum.kind == FactKind::Request {
+                earliest = Some(earliest.map_or(sum.at, |earliest| sum.at.min(earliest)));
+                unpriced.extend(sum.name.filter(|_| sum.cost.is_none()).map(str::to_owned));
+            }
+        })?;
+        let mut rows: Vec<Row> =
+            rows.into_iter().map(|((key, agent), (project, tally))| Row { key, agent, project, tally }).collect();
+        match by {
+            By::Day => rows.reverse(),
+            By::Tool | By::Skill | By::Mcp => rows.sort_by_key(|row| std::cmp::Reverse(row.tally.invocations)),
+            _ => rows.sort_by_key(|row| std::cmp::Reverse((row.tally.nanodollars, row.tally.tokens()))),
+        }
+        if rows.is_empty() {
+            totals.cost_usd = Some(0.0);
+        }
+        let from = earliest.map(|earliest| zone.to_datetime(earliest).date());
+        Ok(Self {
+            by,
+            from,
+            totals,
+            unpriced_models: unpriced.into_iter().collect(),
+            total: rows.len(),
+            rows: filter.cut(rows),
+        })
+    }
+}
+
+/// `None` for a sum that this view has no place for.
+fn key(by: By, log: &IndexedLog, sum: &Sum<'_>, zone: &TimeZone) -> Option<String> {
+    let is_request = sum.kind == FactKind::Request;
+    let name = match by {
+        _ if !is_request && sum.kind != FactKind::Call => return None,
+        By::Day => return Some(zone.to_datetime(sum.at).date().to_string()),
+        By::Project => Some(log.project.as_deref().unwrap_or(NONE)),
+        By::Session => Some(log.session.as_str()),
+        By::Model => sum.name,
+        By::Tool => sum.tool,
+        By::Skill => sum.skill,
+        By::Mcp => sum.server,
+    };
+    name.or(is_request.then_some(NONE)).map(str::to_owned)
+}

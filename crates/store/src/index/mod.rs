@@ -1,0 +1,176 @@
+//! The query index, in SQLite: usage, calls, savings and full text. Like the verdicts, it is only a cache.
+
+mod read;
+mod write;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use jiff::Timestamp;
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use transcript::{Agent, Usage};
+
+pub use self::read::{Passage, Sum};
+pub use self::write::Writer;
+use crate::files;
+
+pub type Error = rusqlite::Error;
+pub type Result<T> = rusqlite::Result<T>;
+
+/// Commands with no daemon take turns at writing.
+const TURN_PATIENCE: Duration = Duration::from_secs(20);
+const QUARTER_SECONDS: i64 = 900;
+
+/// What is known about one log.
+#[derive(Clone, Debug)]
+pub struct IndexedLog {
+    pub id: u64,
+    pub path: PathBuf,
+    pub signature: u64,
+    pub agent: Agent,
+    pub own_id: String,
+    /// For a subagent, its parent's id.
+    pub session: String,
+    pub project: Option<String>,
+    /// JSON that only the caller understands.
+    pub digest: String,
+}
+
+impl IndexedLog {
+    pub fn is_subagent(&self) -> bool {
+        self.own_id != self.session
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FactKind {
+    /// `name` is the model, and the target is that of the reply's first call.
+    Request,
+    Call,
+    /// `name` is the source, and `usage.input` the tokens saved.
+    EstimatedSave,
+    LedgerSave,
+}
+
+/// What a call goes to.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Target {
+    pub tool: Option<String>,
+    pub skill: Option<String>,
+    pub server: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fact {
+    pub key: u64,
+    pub kind: FactKind,
+    pub at: Timestamp,
+    /// Whether it is known to have been copied from another log.
+    pub is_copy: bool,
+    pub name: Option<String>,
+    pub target: Target,
+    pub usage: Usage,
+    pub cost: Option<f64>,
+}
+
+pub struct Index {
+    connection: Connection,
+    /// `None` for one that lives only as long as the process.
+    path: Option<PathBuf>,
+}
+
+/// Whether starting afresh would mend `error`.
+pub fn is_damage(error: &Error) -> bool {
+    !matches!(
+        error.sqlite_error_code(),
+        Some(
+            ErrorCode::DatabaseBusy
+                | ErrorCode::DatabaseLocked
+                | ErrorCode::DiskFull
+                | ErrorCode::CannotOpen
+                | ErrorCode::ReadOnly
+                | ErrorCode::SystemIoFailure
+                | ErrorCode::OutOfMemory
+        )
+    )
+}
+
+impl Index {
+    pub fn path_in(cache_folder: &Path) -> PathBuf {
+        cache_folder.join("index.sqlite")
+    }
+
+    /// One that is damaged, or was made under another `fingerprint`, is replaced by an empty one.
+    pub fn open(cache_folder: &Path, fingerprint: u64) -> Result<Self> {
+        let path = Self::path_in(cache_folder);
+        // Two processes that both set up or replace the file would undo each other's work.
+        let _lock = files::Lock::take(&path.with_extension("lock"), TURN_PATIENCE);
+        let why = match Self::connect(Some(&path), fingerprint) {
+            Ok(Some(index)) => return Ok(index),
+            Ok(None) => "it was made by another version or under other settings".to_owned(),
+            Err(error) if is_damage(&error) => format!("it is damaged ({error})"),
+            Err(error) => return Err(error),
+        };
+        tracing::warn!("rebuilding the index: {why}");
+        remove_files(&path);
+        Self::connect(Some(&path), fingerprint)?.ok_or(Error::InvalidQuery)
+    }
+
+    /// An index for a process that must not or cannot use the shared one.
+    pub fn temporary() -> Result<Self> {
+        Self::connect(None, 0)?.ok_or(Error::InvalidQuery)
+    }
+
+    fn connect(path: Option<&Path>, fingerprint: u64) -> Result<Option<Self>> {
+        // SQLite would make the file readable to all. Its journal takes the file's mode.
+        if let Some(path) = path.filter(|path| !path.exists()) {
+            remove_files(path);
+            let _ = files::open_to_append(path);
+        }
+        let connection = Connection::open(path.unwrap_or(Path::new("")))?;
+        connection.busy_timeout(TURN_PATIENCE)?;
+        connection.set_prepared_statement_cache_capacity(32);
+        let version = (fingerprint % i32::MAX as u64) as i64 + 1;
+        let found: i64 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        if found == 0 {
+            connection.execute_batch(
+                "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL",
+            )?;
+            connection.execute_batch(&format!(
+                "BEGIN; {} PRAGMA user_version = {version}; COMMIT",
+                include_str!("schema.sql")
+            ))?;
+        }
+        connection.execute_batch(
+            "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 1048576; PRAGMA wal_autocheckpoint = 8192",
+        )?;
+        Ok((found == 0 || found == version).then(|| Self { connection, path: path.map(Path::to_owned) }))
+    }
+
+    /// Whether someone has deleted the file from under us.
+    pub fn is_orphaned(&self) -> bool {
+        self.path.as_ref().is_some_and(|path| !path.exists())
+    }
+
+    /// Deletes an index that has turned out to be damaged.
+    pub fn discard(self) {
+        drop(self.connection);
+        self.path.inspect(|path| remove_files(path));
+    }
+
+    /// Nothing is kept unless [`Writer::commit`] is called.
+    pub fn writer(&mut self) -> Result<Writer<'_>> {
+        self.connection.transaction_with_behavior(TransactionBehavior::Immediate).map(Writer::new)
+    }
+
+    /// Gives back the disk and memory that a run of writes has taken.
+    pub fn rest(&self) -> Result<()> {
+        self.connection.execute_batch("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(PASSIVE); PRAGMA shrink_memory")
+    }
+}
+
+fn remove_files(path: &Path) {
+    for extension in ["sqlite", "sqlite-wal", "sqlite-shm"] {
+        let _ = std::fs::remove_file(path.with_extension(extension));
+    }
+}

@@ -1,0 +1,137 @@
+//! Questions to the index.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+
+use jiff::Timestamp;
+use rusqlite::{Row, params};
+use transcript::Usage;
+
+use super::write::sums_of;
+use super::{Error, FactKind, Index, IndexedLog, QUARTER_SECONDS, Result};
+
+/// Facts of one log, kind, quarter of an hour, name and target, added up. Each fact is in exactly one sum.
+#[derive(Clone, Debug)]
+pub struct Sum<'a> {
+    pub log: u64,
+    pub kind: FactKind,
+    pub at: Timestamp,
+    pub name: Option<&'a str>,
+    pub tool: Option<&'a str>,
+    pub skill: Option<&'a str>,
+    pub server: Option<&'a str>,
+    pub count: u64,
+    pub usage: Usage,
+    pub cost: Option<f64>,
+    /// The largest `usage.input` of one fact.
+    pub largest: u64,
+}
+
+/// Where some text that matches a search is.
+#[derive(Clone, Debug)]
+pub struct Passage {
+    pub log: u64,
+    pub turn: u32,
+    pub offset: u64,
+    pub at: Timestamp,
+    pub kind: String,
+}
+
+fn id(row: &Row<'_>, column: usize) -> Result<u64> {
+    row.get::<_, i64>(column).map(|id| id as u64)
+}
+
+fn time(seconds: i64) -> Timestamp {
+    Timestamp::from_second(seconds).unwrap_or_default()
+}
+
+fn sum<'a>(row: &'a Row<'_>) -> Result<Sum<'a>> {
+    const KINDS: [FactKind; 4] = [FactKind::Request, FactKind::Call, FactKind::EstimatedSave, FactKind::LedgerSave];
+    let text = |column| row.get_ref(column).map(|value| value.as_str().ok());
+    Ok(Sum {
+        log: id(row, 0)?,
+        kind: *KINDS.get(row.get::<_, usize>(1)?).ok_or(Error::InvalidQuery)?,
+        at: time(row.get::<_, i64>(2)?.saturating_mul(QUARTER_SECONDS)),
+        name: text(3)?,
+        tool: text(4)?,
+        skill: text(5)?,
+        server: text(6)?,
+        count: row.get(7)?,
+        usage: Usage {
+            input: row.get(8)?,
+            output: row.get(9)?,
+            cache_write: row.get(10)?,
+            cache_read: row.get(11)?,
+            cache_write_1h: 0,
+        },
+        cost: row.get(12)?,
+        largest: row.get(13)?,
+    })
+}
+
+impl Index {
+    pub fn signatures(&self) -> Result<HashMap<u64, u64>> {
+        let mut statement = self.connection.prepare_cached("SELECT id, signature FROM logs")?;
+        statement.query_map([], |row| Ok((id(row, 0)?, id(row, 1)?)))?.collect()
+    }
+
+    /// The digests are left empty unless they are `with_digests`.
+    pub fn logs(&self, with_digests: bool) -> Result<Vec<IndexedLog>> {
+        let sql = "SELECT id, path, signature, agent, session, project, iif(?, digest, ''), own_id FROM logs";
+        let log = |row: &Row<'_>| {
+            Ok(IndexedLog {
+                id: id(row, 0)?,
+                path: OsString::from_vec(row.get(1)?).into(),
+                signature: id(row, 2)?,
+                agent: row.get::<_, String>(3)?.parse().map_err(|_| Error::InvalidQuery)?,
+                own_id: row.get(7)?,
+                session: row.get(4)?,
+                project: row.get(5)?,
+                digest: row.get(6)?,
+            })
+        };
+        self.connection.prepare_cached(sql)?.query_map([with_digests], log)?.collect()
+    }
+
+    /// Shows `visit` the sums of all facts from `since` on.
+    pub fn each_sum(&self, since: Option<Timestamp>, visit: &mut dyn FnMut(Sum<'_>)) -> Result<()> {
+        let start = since.map_or(-QUARTER_SECONDS, |since| since.as_second().max(0));
+        // Of the quarter in which `since` lies, only some facts count.
+        let partial = sums_of("log IN (SELECT log FROM sums WHERE quarter = ?2) AND at >= ?1 AND at < ?3");
+        let whole = "SELECT * FROM sums WHERE quarter > ?2 AND ?1 < ?3";
+        let mut statement = self
+            .connection
+            .prepare_cached(&since.map_or(whole.to_owned(), |_| format!("{whole} UNION ALL {partial}")))?;
+        let quarter = start / QUARTER_SECONDS;
+        let mut rows = statement.query([start, quarter, (quarter + 1) * QUARTER_SECONDS])?;
+        while let Some(row) = rows.next()? {
+            visit(sum(row)?);
+        }
+        Ok(())
+    }
+
+    /// Shows `visit` the passages that hold all `phrases`, best first, until it returns `false`.
+    pub fn search(&self, phrases: &[String], visit: &mut dyn FnMut(Passage) -> bool) -> Result<()> {
+        // In quotes, nothing that a person types is an operator.
+        let quoted: Vec<String> =
+            phrases.iter().map(|phrase| format!("\"{}\"", phrase.replace(['"', '\0'], " "))).collect();
+        let mut statement = self.connection.prepare_cached(
+            "SELECT log, turn, offset, at, kind FROM words JOIN passages ON passages.id = words.rowid WHERE words MATCH ? \
+             ORDER BY rank * iif(kind = 'result', 0.7, 1), at DESC, log, offset",
+        )?;
+        let mut rows = statement.query(params![quoted.join(" ")])?;
+        while let Some(row) = rows.next()? {
+            if !visit(Passage {
+                log: id(row, 0)?,
+                turn: row.get(1)?,
+                offset: row.get(2)?,
+                at: time(row.get(3)?),
+                kind: row.get(4)?,
+            }) {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

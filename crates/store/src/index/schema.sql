@@ -1,0 +1,83 @@
+-- `id` is a hash of the path, so it does not depend on the order in which logs were met.
+CREATE TABLE logs (
+    id INTEGER PRIMARY KEY,
+    path BLOB NOT NULL,
+    -- Stands for the files as they were when last read to the end; 0 while a read is under way.
+    signature INTEGER NOT NULL,
+    agent TEXT NOT NULL,
+    own_id TEXT NOT NULL,
+    -- For a subagent, its parent's id.
+    session TEXT NOT NULL,
+    project TEXT,
+    digest TEXT NOT NULL
+);
+
+-- What is needed to go on reading. Parts 0 and 1 are rewritten; the others only grow.
+CREATE TABLE state (
+    log INTEGER NOT NULL,
+    part INTEGER NOT NULL,
+    chunk INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (log, part, chunk)
+);
+
+-- Requests, calls and saves. Forks copy them, so one key can be in several logs.
+CREATE TABLE facts (
+    log INTEGER NOT NULL,
+    key INTEGER NOT NULL,
+    kind INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    is_copy INTEGER NOT NULL,
+    name TEXT,
+    tool TEXT,
+    skill TEXT,
+    server TEXT,
+    input INTEGER NOT NULL,
+    output INTEGER NOT NULL,
+    cache_write INTEGER NOT NULL,
+    cache_read INTEGER NOT NULL,
+    cost REAL,
+    PRIMARY KEY (log, key)
+) WITHOUT ROWID;
+CREATE INDEX facts_by_key ON facts (key);
+
+-- Each fact once: its fullest copy, and among equals the original.
+CREATE VIEW counted AS
+SELECT fact.* FROM facts fact JOIN logs own ON own.id = fact.log
+WHERE NOT EXISTS (
+    SELECT 1 FROM facts rival JOIN logs other ON other.id = rival.log
+    WHERE rival.key = fact.key AND rival.log <> fact.log
+        AND (-rival.output, rival.is_copy, other.session, other.id) < (-fact.output, fact.is_copy, own.session, own.id)
+);
+
+-- `counted`, added up by the quarter of an hour, since every time zone's days begin on one.
+CREATE TABLE sums (
+    log INTEGER NOT NULL,
+    kind INTEGER NOT NULL,
+    quarter INTEGER NOT NULL,
+    name TEXT,
+    tool TEXT,
+    skill TEXT,
+    server TEXT,
+    count INTEGER NOT NULL,
+    input INTEGER NOT NULL,
+    output INTEGER NOT NULL,
+    cache_write INTEGER NOT NULL,
+    cache_read INTEGER NOT NULL,
+    cost REAL,
+    largest INTEGER NOT NULL
+);
+CREATE INDEX sums_by_log ON sums (log, quarter);
+
+-- The text itself is not kept: a hit is read again from its log, at `offset`.
+CREATE TABLE passages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    log INTEGER NOT NULL,
+    turn INTEGER NOT NULL,
+    offset INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    kind TEXT NOT NULL
+);
+CREATE INDEX passages_by_log ON passages (log);
+CREATE VIRTUAL TABLE words USING fts5 (text, content = '', contentless_delete = 1);
+INSERT INTO words (words, rank) VALUES ('hashsize', 4194304);
