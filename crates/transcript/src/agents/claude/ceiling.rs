@@ -44,14 +44,16 @@ pub(super) fn config_folder(host: &dyn Host) -> PathBuf {
 impl Settings {
     pub(super) fn load(host: &dyn Host, log: &Path, project: Option<&str>) -> Self {
         // Each account has its own settings, next to its own logs.
-        let account = log.ancestors().skip(2).take(4).find(|folder| folder.ends_with("projects")).and_then(Path::parent);
+        let account =
+            log.ancestors().skip(2).take(4).find(|folder| folder.ends_with("projects")).and_then(Path::parent);
         let user = account.map_or_else(|| config_folder(host), Path::to_owned).join("settings.json");
         let local = ["settings.local.json", "settings.json"].into_iter();
         let local = local.filter_map(|name| Some(Path::new(project?).join(".claude").join(name)));
         let files: Vec<_> = local.chain([user]).map(|path| host.settings(&path)).collect();
 
         let first = |pointer: &str| files.iter().find_map(|file| file.pointer(pointer)).cloned();
-        let variable = |name| first(&format!("/env/{name}")).or_else(|| host.var(name).map(Value::from)).unwrap_or_default();
+        let variable =
+            |name| first(&format!("/env/{name}")).or_else(|| host.var(name).map(Value::from)).unwrap_or_default();
         let by_model = files.iter().rev().filter_map(|file| file["modelSettings"].as_object()).flatten();
         let small_window_only = variable("CLAUDE_CODE_DISABLE_1M_CONTEXT");
         Self {
@@ -61,17 +63,20 @@ impl Settings {
                 .take(64)
                 .collect(),
             compact_window: first("/autoCompactWindow").as_ref().and_then(whole_amount),
-            compact_percent: whole_amount(&variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")).filter(|&percent| percent <= 100),
+            compact_percent: whole_amount(&variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"))
+                .filter(|&percent| percent <= 100),
             unknown_model_window: whole_amount(&variable("CLAUDE_CODE_MAX_CONTEXT_TOKENS")),
             small_window_only: whole_amount(&small_window_only).is_some() || small_window_only == "true",
-            large_default_model: first("/model").and_then(|model| model.as_str().filter(|id| is_marked(id)).map(canonical)),
+            large_default_model: first("/model")
+                .and_then(|model| model.as_str().filter(|id| is_marked(id)).map(canonical)),
             hint: host.window_hint(&log_stem(log)),
         }
     }
 
     /// Settings name a model by its id or by an alias such as `opus`.
     fn compact_window(&self, model: &str) -> Option<u64> {
-        let by_alias = || self.compact_window_by_model.iter().find(|(alias, _)| names(alias, model)).map(|(_, size)| size);
+        let by_alias =
+            || self.compact_window_by_model.iter().find(|(alias, _)| names(alias, model)).map(|(_, size)| size);
         let for_model = self.compact_window_by_model.get(model).or_else(by_alias).copied();
         self.forced_compact_window.or(for_model).or(self.compact_window)
     }
@@ -145,7 +150,8 @@ impl Evidence {
         let usual = below(window);
 
         // A session that grew past the setting was run without it.
-        let compact_window = settings.compact_window(&model).filter(|&size| size >= facts.peak).map(|size| size.min(window));
+        let compact_window =
+            settings.compact_window(&model).filter(|&size| size >= facts.peak).map(|size| size.min(window));
         let by_percent = |percent| compact_window.unwrap_or(window).saturating_sub(OUTPUT_RESERVE) * percent / 100;
         let chosen = [compact_window.map(below), settings.compact_percent.map(by_percent)].into_iter().flatten().min();
         if let Some(point) = chosen {
@@ -170,7 +176,9 @@ impl Evidence {
             known(LARGE_WINDOW, "1M window, by the [1m] marker in the log")
         } else if let Some(hint) = hint {
             known(hint.window, "the window that Claude Code reports")
-        } else if let Some(window) = settings.unknown_model_window.filter(|&window| !model.starts_with("claude-") && window >= peak) {
+        } else if let Some(window) =
+            settings.unknown_model_window.filter(|&window| !model.starts_with("claude-") && window >= peak)
+        {
             known(window, "CLAUDE_CODE_MAX_CONTEXT_TOKENS")
         } else if peak > SMALL_WINDOW {
             known(LARGE_WINDOW.max(peak), "1M window, since the context has passed 200k")

@@ -3,6 +3,7 @@
 mod ceiling;
 mod injections;
 mod record;
+mod replies;
 mod tools;
 
 use std::path::{Path, PathBuf};
@@ -10,10 +11,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use self::ceiling::{Evidence, Settings};
-use self::record::{Block, Message, Record};
+use self::record::Record;
+use self::replies::read_aside;
 use crate::dialect::{Dialect, Out, Unreadable, file_name, log_stem};
 use crate::json::{Content, Json, fields};
-use crate::{Ceiling, Facts, Host, Kind, Profile, Reply, Role, Source, Text, hash};
+use crate::{Ceiling, Facts, Host, Kind, Profile, Role, Source, Text, hash};
 
 /// Record types that say nothing about the context.
 const BOOKKEEPING: [&str; 23] = [
@@ -173,27 +175,6 @@ impl Claude {
         }
     }
 
-    /// A reply has one line for each of its blocks, all with the same id and prompt size.
-    fn read_reply<'a>(&mut self, mut record: Record<'a>, is_new: bool, out: &mut Out<'a, '_>) {
-        let message = record.message.take().unwrap_or_default();
-        let model = message.model.string();
-        let is_failure = model.as_deref() == Some("<synthetic>") || record.is_api_error.is_true();
-        if !is_failure {
-            let key = record.reply_key(&message);
-            let context = message.context();
-            if context.prompt() > 0 && out.seen.insert(key) {
-                let switched = model.as_deref().is_some_and(|model| out.facts.set_model(model));
-                self.evidence.note_reply(model.as_deref(), record.requested_model.string().as_deref(), switched);
-                let inherited = record.is_copy(&out.facts.id);
-                out.turn(Reply::new(key, context, inherited));
-            }
-            out.spend(key, model, message.spent());
-        }
-        if is_new {
-            read_blocks(message, is_failure, out);
-        }
-    }
-
     fn read_user<'a>(&mut self, mut record: Record<'a>, out: &mut Out<'a, '_>) {
         let (mut texts, mut images) = (Vec::new(), 0);
         match record.message.take().and_then(|message| message.content).unwrap_or_default() {
@@ -238,48 +219,13 @@ impl Claude {
                 }
             }
             "api_error" => {
-                let status = record.error.get("status").integer().map(|status| format!(" {status}")).unwrap_or_default();
+                let status =
+                    record.error.get("status").integer().map(|status| format!(" {status}")).unwrap_or_default();
                 out.push(Kind::Notice { text: format!("API error{status}; retrying").into() });
             }
             "local_command" => out.push(Kind::injection(Source::Reminder, "command", record.content.text())),
             _ if record.content.is_string() => out.push(Kind::Notice { text: record.content.text() }),
             _ => {}
         }
-    }
-}
-
-fn read_blocks<'a>(message: Message<'a>, is_failure: bool, out: &mut Out<'a, '_>) {
-    let blocks = match message.content.unwrap_or_default() {
-        Content::Plain(text) => return out.say(text.into()),
-        Content::Blocks(blocks) => blocks,
-    };
-    for block in blocks {
-        match &*block.kind.word() {
-            "text" if is_failure => out.push(Kind::Notice { text: block.text.text() }),
-            "text" => out.say(block.text.text()),
-            "thinking" | "redacted_thinking" => {
-                let sealed_bytes = block.signature.or(block.data).0.len();
-                out.push(Kind::Thinking { text: block.thinking.text(), sealed_bytes });
-            }
-            "tool_use" | "server_tool_use" | "mcp_tool_use" => read_call(&block, out),
-            kind if kind.ends_with("_tool_result") => tools::read_result(&block, Json::default(), out),
-            _ => {}
-        }
-    }
-}
-
-fn read_call<'a>(block: &Block<'a>, out: &mut Out<'a, '_>) {
-    if block.id.string().is_none_or(|id| out.seen.insert(hash(&*id))) {
-        out.push(Kind::ToolCall(tools::call(block)));
-    }
-}
-
-/// Of a subagent's reply in its parent's log, only the spend and the calls count.
-fn read_aside<'a>(mut record: Record<'a>, out: &mut Out<'a, '_>) {
-    let Some(message) = record.message.take().filter(|_| record.kind.word() == "assistant") else { return };
-    out.aside = true;
-    out.spend(record.reply_key(&message), message.model.string(), message.spent());
-    if let Some(Content::Blocks(blocks)) = &message.content {
-        blocks.iter().filter(|block| block.kind.word() == "tool_use").for_each(|block| read_call(block, out));
     }
 }

@@ -79,8 +79,11 @@ fields! { struct Lifetimes { hour = "ephemeral_1h_input_tokens" } }
 
 impl Record<'_> {
     pub(super) fn reply_key(&self, message: &Message<'_>) -> u64 {
-        // Inverted, so that a reply known only by its row's id does not look like that row again.
-        !hash(&*message.id.or(self.request_id).or(self.uuid).or(self.timestamp).word())
+        match [message.id, self.request_id, self.uuid].into_iter().find_map(Json::string) {
+            // Inverted, so that a reply known only by its row's id does not look like that row again.
+            Some(id) => !hash(&*id),
+            None => hash(format!("{} {}", self.timestamp.0, message.spent().prompt())),
+        }
     }
 
     /// Whether a fork copied this reply from the session that made it.

@@ -23,10 +23,13 @@ pub(super) fn call<'a>(block: &Block<'a>) -> Call<'a> {
 }
 
 fn action<'a>(tool: &str, input: Input<'a>) -> Action<'a> {
-    let change = |edit: Input<'a>| Change { old: edit.old_string.text(), new: edit.new_string.or(edit.new_source).text() };
+    let change =
+        |edit: Input<'a>| Change { old: edit.old_string.text(), new: edit.new_string.or(edit.new_source).text() };
     match (tool, input.file_path.or(input.notebook_path).owned()) {
         ("Bash" | "PowerShell", _) => Action::Shell { command: input.command.text(), folder: None },
-        ("Read" | "NotebookRead", Some(path)) => Action::Read { path, range: Json::range(&[input.offset, input.limit, input.pages]) },
+        ("Read" | "NotebookRead", Some(path)) => {
+            Action::Read { path, range: Json::range(&[input.offset, input.limit, input.pages]) }
+        }
         ("Write", Some(path)) => Action::Write { path, content: input.content.text() },
         ("Edit" | "NotebookEdit", Some(path)) => Action::Edit { path, changes: vec![change(input)] },
         ("MultiEdit", Some(path)) => {
@@ -66,7 +69,8 @@ pub(super) fn read_result<'a>(block: &Block<'a>, structured: Json<'a>, out: &mut
         let code = head.strip_prefix("Exit code ").and_then(|rest| rest.lines().next()?.trim().parse().ok());
         result.exit_code = code.filter(|_| result.failed);
         if head.starts_with("<persisted-output>") {
-            let source = if structured.get("stdout").is_present() || !structured.is_present() { "shell" } else { "tool" };
+            let source =
+                if structured.get("stdout").is_present() || !structured.is_present() { "shell" } else { "tool" };
             let exact = Some(structured.get("persistedOutputSize").count()).filter(|&bytes| bytes > 0);
             let original = exact.or_else(|| stated_size(&head)).unwrap_or_default();
             result.shortened = Shortening::from_bytes(source, original, result.text.size() as u64);

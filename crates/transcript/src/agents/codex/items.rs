@@ -100,7 +100,8 @@ fn script(command: Json<'_>) -> Text<'static> {
 pub(super) fn nested_call<'a>(item: &Payload<'a>) -> Call<'a> {
     let (tool, input, action) = if item.changes.is_present() {
         let files = item.changes.entries().into_iter();
-        let patch = files.map(|(path, change)| format!("*** Update File: {path}\n{}\n", change.get("unified_diff").word()));
+        let patch =
+            files.map(|(path, change)| format!("*** Update File: {path}\n{}\n", change.get("unified_diff").word()));
         let patch = Text::from(patch.collect::<String>());
         ("apply_patch", patch.clone(), Action::Patch(patch))
     } else {
@@ -119,7 +120,8 @@ pub(super) fn result<'a>(item: &Payload<'a>, in_full: bool) -> ToolResult<'a> {
         let number_after = |start: &str| heading.lines().find_map(|line| line.strip_prefix(start)?.trim().parse().ok());
         // Older releases wrap the output in JSON.
         let wrapped = || Json(&whole).get("metadata").get("exit_code").integer();
-        result.exit_code = number_after("Process exited with code").or_else(|| number_after("Exit code:")).or_else(wrapped);
+        result.exit_code =
+            number_after("Process exited with code").or_else(|| number_after("Exit code:")).or_else(wrapped);
         result.failed = result.exit_code.is_some_and(|code| code != 0) || heading.starts_with("Script failed");
         result.heading_bytes = heading.len();
         result.shortened = truncation(&whole[heading.len()..]);
@@ -130,7 +132,8 @@ pub(super) fn result<'a>(item: &Payload<'a>, in_full: bool) -> ToolResult<'a> {
 /// The lines up to `Output:` that Codex puts before a command's output.
 fn heading(output: &str) -> &str {
     const END: &str = "\nOutput:\n";
-    let has_one = ["Chunk ID:", "Command:", "Exit code:", "Wall time", "Script "].iter().any(|start| output.starts_with(start));
+    let has_one =
+        ["Chunk ID:", "Command:", "Exit code:", "Wall time", "Script "].iter().any(|start| output.starts_with(start));
     output.find(END).filter(|_| has_one).map_or("", |at| &output[..at + END.len()])
 }
 

@@ -1,13 +1,14 @@
 //! OpenAI's Codex CLI.
 
 mod items;
+mod replay;
 mod usage;
 
 use std::path::{Path, PathBuf};
 
-use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use self::replay::Replay;
 use self::usage::Meter;
 use crate::dialect::{Dialect, Out, Unreadable, file_name, log_stem, window_for};
 use crate::host::whole_amount;
@@ -17,16 +18,13 @@ use crate::{Ceiling, Facts, Host, Kind, Profile, Role, Source, hash};
 
 /// What Codex logs for most of its models: 95% of 272,000.
 const USUAL_WINDOW: u64 = 258_400;
-/// Replayed history is written in one burst, so a pause this long ends it.
-const REPLAY_PAUSE: SignedDuration = SignedDuration::from_secs(1);
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Codex {
     has_header: bool,
     logged_window: Option<u64>,
     meter: Meter,
-    /// While a fork replays its parent's history under new timestamps: the time of the last such record.
-    replaying: Option<Timestamp>,
+    replay: Replay,
     /// Whether the model's last call was a script, which runs the real commands.
     in_script: bool,
 }
@@ -97,8 +95,7 @@ impl Dialect for Codex {
         let Record { kind, timestamp, payload } = serde_json::from_str(line)?;
         let (kind, subkind) = (kind.word(), payload.kind.word());
         out.at = timestamp.utc_time();
-        self.follow_replay(&payload, out);
-        let inherited = self.replaying.is_some();
+        let inherited = self.replay.follow(&out.facts.id, &payload.turn_id.word(), out.at);
         match (&*kind, &*subkind) {
             ("token_usage_record", _) => self.meter.read_record(&payload, inherited, out),
             ("event_msg", "token_count") => {
@@ -130,7 +127,8 @@ impl Dialect for Codex {
         let holds = |window: &u64| *window >= facts.peak;
         let listed = || facts.model.as_deref().and_then(Model::find).and_then(Model::window).filter(holds);
         let logged = self.logged_window.filter(holds);
-        let window = logged.or(Some(USUAL_WINDOW).filter(holds)).or_else(listed).unwrap_or_else(|| window_for(facts.peak));
+        let window =
+            logged.or(Some(USUAL_WINDOW).filter(holds)).or_else(listed).unwrap_or_else(|| window_for(facts.peak));
         let (point, source) = match settings.compact_at {
             Some(point) if point < window * 9 / 10 => (point, "your Codex settings"),
             _ if logged.is_some() => (window * 9 / 10, "90% of the window in the log"),
@@ -156,7 +154,7 @@ impl Codex {
         if std::mem::replace(&mut self.has_header, true) {
             // A resume repeats the header. Another thread's header opens that thread's replayed history.
             if id.is_some_and(|id| id != out.facts.id) && out.facts.turns == 0 {
-                self.replaying = out.at;
+                self.replay.begin(out.at);
             }
             return;
         }
@@ -171,23 +169,13 @@ impl Codex {
         if header.history_base.is_present() {
             out.push(Kind::Rewind);
         } else if header.forked_from_id.is_present() {
-            self.replaying = out.at;
+            self.replay.begin(out.at);
+        } else if parent.is_present() {
+            self.replay.expect();
         }
         let prompt = header.base_instructions.get("text").text();
         self.meter.base_prompt = hash(&*prompt.head(200));
         out.push(Kind::injection(Source::Startup, "system prompt", prompt));
-    }
-
-    /// Ids are UUIDs of version 7, which sort by time: a turn that is younger than the thread is its own.
-    fn follow_replay(&mut self, payload: &Payload<'_>, out: &Out<'_, '_>) {
-        let Some(last) = self.replaying else { return };
-        let is_time_ordered = |id: &str| id.len() == 36 && id.as_bytes()[14] == b'7';
-        let thread = out.facts.id.as_str();
-        let is_own = payload.turn_id.string().is_some_and(|turn| {
-            is_time_ordered(&turn) && is_time_ordered(thread) && turn.as_bytes()[..13] >= thread.as_bytes()[..13]
-        });
-        let now = out.at.unwrap_or(last);
-        self.replaying = (!is_own && now.duration_since(last) < REPLAY_PAUSE).then_some(now);
     }
 
     fn read_context(&mut self, context: &Payload<'_>, facts: &mut Facts) {
@@ -242,7 +230,8 @@ impl Codex {
             "additional_tools" => out.push(Kind::injection(Source::Startup, "tool schemas", item.tools.0.into())),
             _ if is_call => {
                 let call = items::call(item);
-                self.in_script = call.tool == "exec";
+                // A script that yields goes on running under `wait`.
+                self.in_script = matches!(&*call.tool, "exec" | "wait");
                 out.push(Kind::ToolCall(call));
             }
             _ => {}

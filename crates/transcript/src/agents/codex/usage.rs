@@ -71,7 +71,7 @@ impl Meter {
         // Gateways reuse response ids, so the key has more in it. A copy of the record has all of it too.
         let key = hash(format!("{} {} {usage:?}", record.response_id.word(), record.turn_id.word()));
         if out.seen.insert(key) {
-            self.count(key, usage, inherited, out);
+            self.count(key, usage, inherited, true, out);
         }
     }
 
@@ -85,17 +85,18 @@ impl Meter {
         let is_new = last.prompt() > 0 && out.seen.insert(hash(format!("{total:?} {last:?}")));
         if is_new && self.recorded.take() != Some(last) {
             let key = hash(format!("{} {total:?} {last:?}", out.facts.id));
-            self.count(key, last, inherited, out);
+            // A summary request gets such an event only if it wrote its summary into the log.
+            self.count(key, last, inherited, self.awaits_usage, out);
         }
         info.window.count()
     }
 
-    fn count(&mut self, key: u64, usage: Usage, inherited: bool, out: &mut Out<'_, '_>) {
+    fn count(&mut self, key: u64, usage: Usage, inherited: bool, may_be_summary: bool, out: &mut Out<'_, '_>) {
         if usage.prompt() == 0 {
             return;
         }
         self.release_held_turn(out);
-        if self.announces_messages && !self.has_visible_output {
+        if may_be_summary && self.announces_messages && !self.has_visible_output {
             self.held = Some(Held { key, usage, inherited, at: out.at });
             out.aside = true;
         } else {

@@ -56,7 +56,8 @@ impl Settings {
             name: text(&chat["name"]),
             model: text(&chat["model"]).or_else(|| text(&subagent["model"])),
             parent: text(&subagent["parent_logdir"]).map(|folder| paths::name(&folder).to_owned()),
-            forced_budget: amount(&chat["context_budget"]).or_else(|| amount(&host.var("GPTME_CONTEXT_BUDGET")?.into())),
+            forced_budget: amount(&chat["context_budget"])
+                .or_else(|| amount(&host.var("GPTME_CONTEXT_BUDGET")?.into())),
             budget_by_model: by_model
                 .filter_map(|(model, settings)| Some((canonical(model), amount(&settings["context_budget"])?)))
                 .take(64)
@@ -85,7 +86,8 @@ impl Settings {
             Some(tokens) => (tokens as u64, "your gptme settings"),
             None => {
                 let cap = if UNCAPPED_MODELS.contains(&model.as_str()) { window } else { LONG_WINDOW_CAP };
-                let source = if known.is_some() { "gptme's compaction budget" } else { "gptme's budget for an unknown model" };
+                let source =
+                    if known.is_some() { "gptme's compaction budget" } else { "gptme's budget for an unknown model" };
                 ((window * 9 / 10).min(cap), source)
             }
         };

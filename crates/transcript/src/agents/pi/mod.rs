@@ -1,5 +1,6 @@
 //! Pi, in session formats 1 to 3.
 
+mod messages;
 mod settings;
 mod tools;
 
@@ -9,9 +10,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use self::settings::Settings;
-use crate::dialect::{Dialect, Out, Unreadable, file_name, log_stem, update};
+use crate::dialect::{Dialect, Out, Unreadable, file_name, log_stem};
 use crate::json::{Json, fields};
-use crate::{Ceiling, Facts, Host, Kind, Profile, Reply, Role, Source, Text, Usage, hash};
+use crate::{Ceiling, Facts, Host, Kind, Profile, Role, Source, Usage, hash};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Pi {
@@ -80,9 +81,11 @@ impl Dialect for Pi {
 
     fn roots(host: &dyn Host) -> Vec<PathBuf> {
         let folder = settings::agent_folder(host);
-        let configured = || host.settings(&folder.join("settings.json"))["sessionDir"].as_str().map(|path| host.expand(path));
+        let configured =
+            || host.settings(&folder.join("settings.json"))["sessionDir"].as_str().map(|path| host.expand(path));
         // A relative folder lies in each project, where we cannot look for it.
-        let chosen = host.path_var("PI_CODING_AGENT_SESSION_DIR").or_else(|| configured().filter(|path| path.is_absolute()));
+        let chosen =
+            host.path_var("PI_CODING_AGENT_SESSION_DIR").or_else(|| configured().filter(|path| path.is_absolute()));
         vec![chosen.unwrap_or_else(|| folder.join("sessions"))]
     }
 
@@ -117,10 +120,15 @@ impl Dialect for Pi {
             return Ok(());
         }
         if !is_known(&kind) || kind == "message" && !message.role.is_present() {
+            // The next entry names this one as its parent, and is no change of branch.
+            self.last_entry = entry.id.string().map_or(self.last_entry, |id| hash(&*id));
             return Err(Unreadable);
         }
         // Ids are short, and the first format has none; with the time they are unique across files.
-        let identity = entry.id.string().unwrap_or_else(|| format!("{:?} {}", usage(message.usage), message.content.text().head(80)).into());
+        let identity = entry
+            .id
+            .string()
+            .unwrap_or_else(|| format!("{:?} {}", usage(message.usage), message.content.text().head(80)).into());
         let key = hash(format!("{identity} {:?} {}", out.at, message.call_id.word()));
         if !out.seen.insert(key) && (entry.id.is_present() || message.usage.is_present()) {
             return Ok(());
@@ -134,7 +142,9 @@ impl Dialect for Pi {
                 out.push(Kind::injection(Source::Summary, "compaction summary", entry.summary.text()));
             }
             "branch_summary" => out.push(Kind::injection(Source::Summary, "branch summary", entry.summary.text())),
-            "custom_message" => out.push(Kind::injection(Source::Reminder, entry.custom_type.word(), entry.content.text())),
+            "custom_message" => {
+                out.push(Kind::injection(Source::Reminder, entry.custom_type.word(), entry.content.text()))
+            }
             "context_edit" => {
                 let replacement = entry.replacement.is_present().then(|| entry.replacement.get("content").text());
                 out.push(Kind::Replaced { target: hash(&*entry.target_id.word()), replacement });
@@ -169,69 +179,11 @@ impl Pi {
     /// Going back in the tree writes nothing: the next entry just has an earlier parent.
     fn follow_tree(&mut self, entry: &Entry<'_>, out: &mut Out<'_, '_>) {
         let Some(id) = entry.id.string() else { return };
-        if self.last_entry != 0 && hash(&*entry.parent_id.word()) != self.last_entry {
+        let names_parent = !entry.parent_id.0.is_empty();
+        if names_parent && self.last_entry != 0 && hash(&*entry.parent_id.word()) != self.last_entry {
             out.push(Kind::Rewind);
         }
         self.last_entry = hash(&*id);
         out.entry = self.last_entry;
-    }
-
-    fn read_message<'a>(&mut self, message: &Message<'a>, key: u64, out: &mut Out<'a, '_>) {
-        match &*message.role.word() {
-            "assistant" => self.read_reply(message, key, out),
-            "toolResult" => {
-                tools::read_result(message, out);
-                out.aside = true;
-                out.spend(key, None, usage(message.usage));
-            }
-            "user" => {
-                let (text, images) = Text::with_images(message.content);
-                let head = text.head(100);
-                match head.strip_prefix("<skill name=\"").and_then(|rest| rest.split('"').next()).map(str::to_owned) {
-                    Some(skill) => out.push(Kind::injection(Source::Skill, skill, text)),
-                    None => out.prompt(text, images),
-                }
-            }
-            "system" => {
-                let sections = message.sections.entries().into_iter().map(|(_, section)| section.text());
-                let parts = [message.content.text()].into_iter().chain(sections).chain([message.tools.0.into()]);
-                out.push(Kind::injection(Source::Startup, "system prompt", Text::lines(parts.collect())));
-            }
-            "bashExecution" => {
-                let text = Text::lines(vec![message.command.text(), message.output.text()]);
-                let kept_out = message.excluded.is_true();
-                out.push(if kept_out { Kind::Notice { text } } else { Kind::injection(Source::Reminder, "command", text) });
-            }
-            _ => out.push(Kind::injection(Source::Reminder, "extension message", message.content.text())),
-        }
-    }
-
-    fn read_reply<'a>(&mut self, message: &Message<'a>, key: u64, out: &mut Out<'a, '_>) {
-        let usage = usage(message.usage);
-        let failed = matches!(&*message.stop_reason.word(), "error" | "aborted");
-        if !failed && usage.prompt() > 0 {
-            if let Some(model) = message.model.string() {
-                out.facts.set_model(&model);
-            }
-            update(&mut self.provider, &message.provider.word());
-            out.turn(Reply::new(key, usage, out.at.is_some() && out.at < self.forked_at));
-        }
-        out.aside = failed;
-        out.spend(key, message.model.string(), usage);
-        out.aside = false;
-        if failed {
-            // Pi sends nothing of a failed reply again, but the person saw what there was of it.
-            let said = message.content.items().into_iter().map(|block| block.fields::<Block>().text);
-            let parts = said.chain([message.error]).filter(|text| text.is_present()).map(Json::text);
-            return out.push(Kind::Notice { text: Text::lines(parts.collect()) });
-        }
-        for block in message.content.items().into_iter().map(Json::fields::<Block>) {
-            match &*block.kind.word() {
-                "text" => out.say(block.text.text()),
-                "thinking" => out.push(Kind::Thinking { text: block.thinking.text(), sealed_bytes: block.signature.0.len() }),
-                "toolCall" => out.push(Kind::ToolCall(tools::call(&block))),
-                _ => {}
-            }
-        }
     }
 }

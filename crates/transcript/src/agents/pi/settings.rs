@@ -43,14 +43,17 @@ impl Settings {
             let listed = listed.filter_map(|model| Some((model["id"].as_str()?, model)));
             let overridden = entries(&details["modelOverrides"]).map(|(id, model)| (id.as_str(), model));
             for (id, model) in listed.chain(overridden).take(MOST_MODELS.saturating_sub(settings.windows.len())) {
-                settings.windows.extend(whole_amount(&model["contextWindow"]).map(|size| (format!("{provider}/{id}"), size)));
+                settings
+                    .windows
+                    .extend(whole_amount(&model["contextWindow"]).map(|size| (format!("{provider}/{id}"), size)));
             }
         }
         let local = project.map(|project| Path::new(project).join(".pi/settings.json"));
         for file in [folder.join("settings.json")].into_iter().chain(local).map(|path| host.settings(&path)) {
             let compaction = &file["compaction"];
             settings.reserve = whole_amount(&compaction["reserveTokens"]).or(settings.reserve);
-            settings.never_compacts = compaction["enabled"].as_bool().map_or(settings.never_compacts, |enabled| !enabled);
+            settings.never_compacts =
+                compaction["enabled"].as_bool().map_or(settings.never_compacts, |enabled| !enabled);
             for (model, own) in entries(&compaction["modelOverrides"]).take(MOST_MODELS) {
                 settings.reserve_by_model.extend(whole_amount(&own["reserveTokens"]).map(|size| (model.clone(), size)));
             }
@@ -65,13 +68,19 @@ impl Settings {
         let signed_in = SIGN_IN_WINDOWS[usize::from(model.starts_with("gpt-6.1-") || model == "gpt-6.2-sol")];
         let candidates = [
             (self.windows.get(&key).copied(), "the window in Pi's models.json, less its reserve"),
-            (listed.filter(|_| provider == "openai-codex").map(|size| size.min(signed_in)), "the window of a ChatGPT sign-in, less Pi's reserve"),
+            (
+                listed.filter(|_| provider == "openai-codex").map(|size| size.min(signed_in)),
+                "the window of a ChatGPT sign-in, less Pi's reserve",
+            ),
             (listed, "the model's window, less Pi's reserve"),
         ];
-        let known = candidates.into_iter().find_map(|(size, source)| Some((size.filter(|&size| size >= facts.peak)?, source)));
-        let (window, source) = known.unwrap_or((window_for(facts.peak), "a likely window for an unknown model, less Pi's reserve"));
+        let known =
+            candidates.into_iter().find_map(|(size, source)| Some((size.filter(|&size| size >= facts.peak)?, source)));
+        let (window, source) =
+            known.unwrap_or((window_for(facts.peak), "a likely window for an unknown model, less Pi's reserve"));
 
-        let chosen = if self.never_compacts { Some(0) } else { self.reserve_by_model.get(&key).copied().or(self.reserve) };
+        let chosen =
+            if self.never_compacts { Some(0) } else { self.reserve_by_model.get(&key).copied().or(self.reserve) };
         let reserve = chosen.unwrap_or(DEFAULT_RESERVE);
         let point = window.checked_sub(reserve).filter(|&point| point > 0).unwrap_or(window);
         let source = if chosen.is_some() { format!("{source} in your Pi settings").into() } else { source.into() };

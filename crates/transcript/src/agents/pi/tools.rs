@@ -20,7 +20,10 @@ pub(super) fn call<'a>(block: &Block<'a>) -> Call<'a> {
             // Older releases have one change, spelled in the arguments themselves.
             let listed = arguments.edits.items().into_iter().map(Json::fields::<Arguments>);
             let edits = listed.chain(arguments.old.is_present().then_some(arguments));
-            Action::Edit { path, changes: edits.map(|edit| Change { old: edit.old.text(), new: edit.new.text() }).collect() }
+            Action::Edit {
+                path,
+                changes: edits.map(|edit| Change { old: edit.old.text(), new: edit.new.text() }).collect(),
+            }
         }
         ("grep" | "find" | "ls", _) => Action::Search(arguments.pattern.or(arguments.path).word().into_owned()),
         ("subagent", _) => Action::Delegate { task: arguments.task.text() },
