@@ -1,18 +1,22 @@
 //! A scratch home, a private desktop and writers of small logs.
 
 mod claude;
+mod codex;
 mod desktop;
 mod gptme;
 mod home;
+mod pi;
 
 use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 pub(crate) use self::claude::Claude;
+pub(crate) use self::codex::Codex;
 pub(crate) use self::desktop::Desktop;
 pub(crate) use self::gptme::Gptme;
 pub(crate) use self::home::{Home, Process};
+pub(crate) use self::pi::Pi;
 
 /// Generous, since it only ever delays a failure.
 const PATIENCE: Duration = Duration::from_secs(60);

@@ -1,0 +1,163 @@
+//! Where each agent compacts, and how sure we are of it.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use super::{PROJECT, column, listed};
+use crate::support::{Claude, Codex, Gptme, Home, Pi};
+
+#[track_caller]
+fn check(home: &Home, log: &Path, limit: u64, source: &str) {
+    let context = home.report(log)["context"].clone();
+    assert_eq!(context["limit"], limit, "{context}");
+    assert!(context["limit_source"].as_str().unwrap().contains(source), "{context}");
+    assert_eq!(context["limit_guessed"], source == "a guess", "{context}");
+}
+
+#[test]
+fn claude_models_are_known_by_any_spelling_and_strangers_are_a_guess() {
+    let home = Home::new();
+    for (model, limit, source) in [
+        ("claude-sonnet-4-5-20250929", 167_000, "200k window"),
+        ("eu.anthropic.claude-opus-4-7-v1:0", 367_000, "by the model"),
+        ("anthropic/claude-opus-4.7", 367_000, "by the model"),
+        ("claude-haiku-4-5@20251001", 167_000, "200k window"),
+        ("claude-sonnet-4-6[1m]", 367_000, "marker"),
+        ("house-model", 167_000, "a guess"),
+    ] {
+        let log = Claude { model: model.into(), ..Claude::new(&home, PROJECT) };
+        log.turn(50_000);
+        check(&home, &log.path, limit, source);
+    }
+}
+
+#[test]
+fn a_large_window_is_found_in_the_settings_when_the_log_does_not_say() {
+    let home = Home::new();
+    let log = Claude::new(&home, PROJECT);
+    let mut reply = log.reply(50_000);
+    reply["requestedModel"] = json!(null);
+    log.add(&[reply]);
+    home.write(".claude/settings.json", r#"{"model": "sonnet[1m]"}"#);
+    check(&home, &log.path, 367_000, "settings");
+}
+
+#[test]
+fn what_was_sent_overrules_a_smaller_window() {
+    let home = Home::new();
+    let claude = Claude::new(&home, PROJECT);
+    claude.turn(210_000);
+    check(&home, &claude.path, 367_000, "passed 200k");
+    let codex = Codex { window: 100_000, ..Codex::new(&home, PROJECT) }.begin(json!({}));
+    codex.turn(150_000);
+    check(&home, &codex.path, 232_560, "a guess");
+}
+
+#[test]
+fn a_switch_of_model_moves_the_limit_from_that_turn_on() {
+    let home = Home::new();
+    let limits = |log: &Path| column(&home.report(log)["curve"], "limit");
+    let mut claude = Claude { model: "claude-opus-4-7".into(), ..Claude::new(&home, PROJECT) };
+    claude.turn(250_000);
+    claude.model = "claude-haiku-4-5".into();
+    claude.turn(60_000);
+    assert_eq!(limits(&claude.path), [367_000, 167_000]);
+
+    let mut codex = Codex::new(&home, PROJECT).begin(json!({}));
+    codex.turn(200_000);
+    (codex.model, codex.window) = ("gpt-4o".into(), 120_000);
+    codex.turn(60_000);
+    assert_eq!(limits(&codex.path), [232_560, 108_000]);
+
+    let mut pi = Pi::new(&home, PROJECT);
+    pi.turn(150_000);
+    pi.model = "openai/gpt-4o-2024-08-06".into();
+    pi.turn(60_000);
+    assert_eq!(limits(&pi.path), [183_616, 111_616]);
+
+    let mut chat = Gptme::new(&home, "quiet-otter", "markdown");
+    chat.reply(50_000, "One.").reply(60_000, "Two.");
+    chat.messages.last_mut().unwrap()["metadata"]["model"] = json!("openai/gpt-4o");
+    chat.replace();
+    assert_eq!(limits(&chat.path), [135_000, 115_200]);
+}
+
+#[test]
+fn claude_settings_move_the_point_and_the_nearest_wins() {
+    let mut home = Home::new();
+    let log = Claude::new(&home, home.path("shop").to_str().unwrap());
+    log.turn(50_000);
+    for (file, settings, limit) in [
+        (".claude/settings.json", json!({ "env": { "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE": "50" } }), 90_000),
+        (".claude/settings.json", json!({ "autoCompactWindow": 150_000 }), 117_000),
+        ("shop/.claude/settings.json", json!({ "autoCompactWindow": "140k" }), 107_000),
+        (".claude/settings.json", json!({ "modelSettings": { "sonnet": { "autoCompactWindow": 130_000 } } }), 97_000),
+    ] {
+        home.write(file, format!("\u{feff}{settings:#}").replace('\n', "\r\n"));
+        check(&home, &log.path, limit, "your Claude Code settings");
+    }
+    home.env.insert("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "120000".into());
+    check(&home, &log.path, 87_000, "your Claude Code settings");
+    home.configure("[limits]\nclaude-sonnet-4-6 = 70000");
+    check(&home, &log.path, 70_000, "your agentgem config");
+}
+
+#[test]
+fn an_automatic_compaction_elsewhere_teaches_the_point() {
+    let home = Home::new();
+    let log = Claude::new(&home, PROJECT);
+    log.add(&[log.reply(99_000), log.compaction(100_000), log.reply(20_000)]);
+    check(&home, &log.path, 100_000, "learned");
+}
+
+#[test]
+fn gptme_settings_move_the_point() {
+    let mut home = Home::new();
+    let mut chat = Gptme::new(&home, "quiet-otter", "markdown");
+    chat.reply(50_000, "Done.").replace();
+    home.write(".config/gptme/config.toml", "\u{feff}[context]\r\nbudget = 0.5\r\n");
+    check(&home, &chat.path, 100_000, "your gptme settings");
+    home.env.insert("GPTME_CONTEXT_BUDGET", "80000".into());
+    check(&home, &chat.path, 80_000, "your gptme settings");
+}
+
+#[test]
+fn codex_has_its_window_in_the_log_and_its_settings_move_the_point() {
+    let home = Home::new();
+    let log = Codex::new(&home, PROJECT).begin(json!({}));
+    log.turn(50_000);
+    check(&home, &log.path, 232_560, "in the log");
+    home.write(".codex/config.toml", "model_auto_compact_token_limit = 120000");
+    check(&home, &log.path, 120_000, "your Codex settings");
+}
+
+#[test]
+fn pi_guesses_at_a_local_model_until_its_settings_say() {
+    let home = Home::new();
+    let mut log = Pi { provider: "ollama".into(), model: "house-model".into(), ..Pi::new(&home, PROJECT) };
+    log.turn(20_000);
+    check(&home, &log.path, 183_616, "a guess");
+    let models = json!({ "providers": { "ollama": { "models": [{ "id": "house-model", "contextWindow": 64_000 }] } } });
+    home.write(".pi/agent/models.json", models.to_string());
+    check(&home, &log.path, 47_616, "models.json");
+    home.write(".pi/agent/settings.json", r#"{"compaction": {"reserveTokens": 4000}}"#);
+    check(&home, &log.path, 60_000, "your Pi settings");
+}
+
+#[test]
+fn a_second_account_has_its_own_settings_and_named_roots_replace_the_usual() {
+    let home = Home::new();
+    let usual = Claude::new(&home, PROJECT);
+    let mut work = Claude::new(&home, PROJECT);
+    work.path = home.path(&format!(".claude-work/projects/blog/{}.jsonl", work.id));
+    usual.turn(20_000);
+    work.turn(20_000);
+    home.write(".claude-work/settings.json", r#"{"autoCompactWindow": 150000}"#);
+    check(&home, &work.path, 117_000, "settings");
+    check(&home, &usual.path, 167_000, "200k window");
+    home.configure("[roots]\nclaude = ['~/.claude-work']");
+    assert_eq!(listed(&home), [json!(work.id)]);
+    home.configure("[roots]\nclaude = ['~/.claude', '~/.claude-work']");
+    assert_eq!(listed(&home).len(), 2);
+}

@@ -1,0 +1,47 @@
+//! The worktrees of one repository are one project.
+
+use serde_json::json;
+
+use super::column;
+use crate::support::{Claude, Codex, Desktop, Home, Pi};
+
+/// Returns the folders of the repository `shop` and of its worktree on the branch `fix`.
+fn repository(home: &Home) -> [String; 2] {
+    for arguments in [
+        "init -q shop",
+        "-C shop -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m start",
+        "-C shop worktree add -q -b fix ../elsewhere",
+    ] {
+        assert!(home.program("git").args(arguments.split(' ')).status().unwrap().success());
+    }
+    ["shop", "elsewhere"].map(|name| home.path(name).canonicalize().unwrap().to_str().unwrap().to_owned())
+}
+
+#[test]
+fn a_filter_finds_every_worktree_and_the_branch_tells_them_apart() {
+    let home = Home::new();
+    let [main, linked] = repository(&home);
+    Claude::new(&home, "/home/dev/other").turn(10_000);
+    Claude::new(&home, &main).turn(10_000);
+    Claude { branch: "old".into(), ..Claude::new(&home, &format!("{main}/.claude/worktrees/removed")) }.turn(10_000);
+    Pi::new(&home, &linked).turn(10_000);
+    for project in ["shop", &main, &linked] {
+        let sessions = home.json(&["sessions", "--project", project])["sessions"].clone();
+        assert_eq!(column(&sessions, "project"), [main.as_str(); 3], "{project}");
+        assert_eq!(column(&sessions, "branch"), ["fix", "old", "main"]);
+    }
+}
+
+#[test]
+fn muting_a_project_mutes_its_worktrees() {
+    let home = Home::new();
+    let [_, linked] = repository(&home);
+    home.configure("[nudge]\nmute_projects = ['shop']");
+    let desktop = Desktop::start(&home);
+    let _daemon = home.daemon(&["--nudge"]);
+    let muted = Codex::new(&home, &linked).begin(json!({}));
+    muted.turn(220_000);
+    home.settle(&muted.id, 220_000);
+    Claude::new(&home, "/home/dev/other").turn(140_000);
+    assert!(desktop.expect(1)[0].body.starts_with("other"));
+}
