@@ -7,10 +7,11 @@ use serde_json::json;
 use super::PROJECT;
 use crate::support::{Claude, Codex, Desktop, Gptme, Home, Pi, Process, append};
 
-fn watched_home() -> (Process, Desktop, Home) {
+fn watched_home() -> (Home, Desktop, Process) {
     let home = Home::new();
     let desktop = Desktop::start(&home);
-    (home.daemon(&["--nudge"]), desktop, home)
+    let daemon = home.daemon(&["--nudge"]);
+    (home, desktop, daemon)
 }
 
 /// The source was told once that it is mixed, so the second and last nudge has to be the fork's own.
@@ -22,7 +23,7 @@ fn expect_only_its_own(home: &Home, desktop: &Desktop, fork: &str) {
 
 #[test]
 fn a_claude_fork_is_told_only_of_its_own_turns() {
-    let (_daemon, desktop, home) = watched_home();
+    let (home, desktop, _daemon) = watched_home();
     let (source, fork) = (Claude::new(&home, PROJECT), Claude::new(&home, PROJECT));
     source.turn(140_000);
     desktop.expect(1);
@@ -34,7 +35,7 @@ fn a_claude_fork_is_told_only_of_its_own_turns() {
 
 #[test]
 fn a_gptme_fork_is_told_only_of_its_own_turns() {
-    let (_daemon, desktop, home) = watched_home();
+    let (home, desktop, _daemon) = watched_home();
     let mut source = Gptme::new(&home, "quiet-otter", "markdown");
     source.reply(110_000, "Working.").replace();
     desktop.expect(1);
@@ -47,7 +48,7 @@ fn a_gptme_fork_is_told_only_of_its_own_turns() {
 
 #[test]
 fn a_codex_fork_is_not_told_of_history_replayed_under_new_times() {
-    let (_daemon, desktop, home) = watched_home();
+    let (home, desktop, _daemon) = watched_home();
     let source = Codex::new(&home, PROJECT).begin(json!({}));
     source.turn(190_000);
     desktop.expect(1);
@@ -63,7 +64,7 @@ fn a_codex_fork_is_not_told_of_history_replayed_under_new_times() {
 
 #[test]
 fn a_pi_fork_is_told_only_of_its_own_turns() {
-    let (_daemon, desktop, home) = watched_home();
+    let (home, desktop, _daemon) = watched_home();
     let mut source = Pi::new(&home, PROJECT);
     source.turn(150_000);
     assert!(desktop.expect(1)[0].body.contains("150k of 184k"));

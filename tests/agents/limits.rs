@@ -146,6 +146,20 @@ fn pi_guesses_at_a_local_model_until_its_settings_say() {
 }
 
 #[test]
+fn pi_gives_some_models_another_window_than_their_maker_does() {
+    let home = Home::new();
+    for (provider, model, limit) in [
+        ("openai", "gpt-5.5", 255_616),
+        ("openai-codex", "gpt-5.5", 255_616),
+        ("openrouter", "anthropic/claude-sonnet-4.5", 367_000),
+    ] {
+        let mut log = Pi { provider: provider.into(), model: model.into(), ..Pi::new(&home, PROJECT) };
+        log.turn(20_000);
+        check(&home, &log.path, limit, "for this provider");
+    }
+}
+
+#[test]
 fn a_second_account_has_its_own_settings_and_named_roots_replace_the_usual() {
     let home = Home::new();
     let usual = Claude::new(&home, PROJECT);

@@ -24,7 +24,8 @@ pub fn canonical(id: &str) -> String {
     let is_number = |part: &str, length: usize| part.len() == length && part.bytes().all(|byte| byte.is_ascii_digit());
     loop {
         let surplus = match parts[..] {
-            [_, .., "latest"] => 1,
+            // `gemini-pro` is an old model with a small window, and no name for the newest.
+            [_, .., "latest"] if parts[..2] != ["gemini", "pro"] => 1,
             ["claude", _, _, .., "v1" | "v2"] => 1,
             [_, .., date] if is_number(date, 8) => 1,
             [_, .., year, month, day] if is_number(year, 4) && is_number(month, 2) && is_number(day, 2) => 3,
@@ -119,6 +120,7 @@ mod tests {
         assert_eq!(Model::find("gpt-5.1-codex-max").and_then(Model::window), Some(400_000));
         assert_eq!(Model::find("claude-opus-4-20250514").and_then(Model::window), Some(200_000));
         assert!(Model::find("claude-opus-4-99").is_none());
+        assert!(Model::find("gemini-pro-latest").is_none());
     }
 
     #[test]

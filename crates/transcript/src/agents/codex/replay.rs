@@ -43,3 +43,31 @@ impl Replay {
 fn birth(id: &str) -> Option<&[u8]> {
     (id.len() == 36 && id.as_bytes()[14] == b'7').then(|| &id.as_bytes()[..13])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn id(time: u8) -> String {
+        format!("01a20000-000{time}-7000-8000-000000000000")
+    }
+
+    fn at(millisecond: i64) -> Option<Timestamp> {
+        Timestamp::from_millisecond(millisecond).ok()
+    }
+
+    #[test]
+    fn a_subagent_replays_the_turns_that_are_older_than_itself() {
+        let mut replay = Replay::default();
+        replay.expect();
+        let turns = [String::new(), id(1), String::new(), id(3), id(1)];
+        assert_eq!(turns.map(|turn| replay.follow(&id(2), &turn, at(0))), [false, true, true, false, false]);
+    }
+
+    #[test]
+    fn without_ids_a_pause_ends_the_replay() {
+        let mut replay = Replay::default();
+        replay.begin(at(0));
+        assert_eq!([900, 1800, 2800, 2801].map(|time| replay.follow("", "", at(time))), [true, true, false, false]);
+    }
+}

@@ -12,8 +12,6 @@ use crate::models::Model;
 use crate::{Ceiling, Facts, Host};
 
 const DEFAULT_RESERVE: u64 = 16_384;
-/// A ChatGPT sign-in gets less than the API offers for the same model: this, or for a few the larger one.
-const SIGN_IN_WINDOWS: [u64; 2] = [272_000, 500_000];
 /// Keeps the stored state small.
 const MOST_MODELS: usize = 256;
 
@@ -65,13 +63,9 @@ impl Settings {
         let model = facts.model.as_deref().unwrap_or_default();
         let key = format!("{provider}/{model}");
         let listed = Model::find(model).and_then(Model::window);
-        let signed_in = SIGN_IN_WINDOWS[usize::from(model.starts_with("gpt-6.1-") || model == "gpt-6.2-sol")];
         let candidates = [
             (self.windows.get(&key).copied(), "the window in Pi's models.json, less its reserve"),
-            (
-                listed.filter(|_| provider == "openai-codex").map(|size| size.min(signed_in)),
-                "the window of a ChatGPT sign-in, less Pi's reserve",
-            ),
+            (route_window(provider, model, listed), "Pi's window for this provider, less its reserve"),
             (listed, "the model's window, less Pi's reserve"),
         ];
         let known =
@@ -85,5 +79,20 @@ impl Settings {
         let point = window.checked_sub(reserve).filter(|&point| point > 0).unwrap_or(window);
         let source = if chosen.is_some() { format!("{source} in your Pi settings").into() } else { source.into() };
         Ceiling { window, point, source, guessed: known.is_none() }
+    }
+}
+
+/// Where Pi's catalogue gives a model another window than its maker does, which is `listed`.
+fn route_window(provider: &str, model: &str, listed: Option<u64>) -> Option<u64> {
+    const STANDARD: u64 = 272_000;
+    let listed = listed?;
+    let is_recent_gpt = model.starts_with("gpt-5.") || model.starts_with("gpt-6");
+    let is_exempt = ["-pro", "-cyber", "-healthcare"].iter().any(|ending| model.ends_with(ending));
+    match provider {
+        "openai-codex" if model.starts_with("gpt-6.1-") || model == "gpt-6.2-sol" => Some(listed.min(500_000)),
+        "openai-codex" => Some(listed.min(STANDARD)),
+        "openai" if is_recent_gpt && listed >= 1_000_000 && !is_exempt => Some(STANDARD),
+        "openrouter" if model == "anthropic/claude-sonnet-4.5" => Some(1_000_000),
+        _ => None,
     }
 }
