@@ -12,8 +12,6 @@ use crate::models::Model;
 use crate::{Ceiling, Facts, Host};
 
 const DEFAULT_RESERVE: u64 = 16_384;
-/// A ChatGPT sign-in gets less than the API offers for the same model: this, or for a few the larger one.
-const SIGN_IN_WINDOWS: [u64; 2] = [272_000, 500_000];
 /// Keeps the stored state small.
 const MOST_MODELS: usize = 256;
 
@@ -43,14 +41,17 @@ impl Settings {
             let listed = listed.filter_map(|model| Some((model["id"].as_str()?, model)));
             let overridden = entries(&details["modelOverrides"]).map(|(id, model)| (id.as_str(), model));
             for (id, model) in listed.chain(overridden).take(MOST_MODELS.saturating_sub(settings.windows.len())) {
-                settings.windows.extend(whole_amount(&model["contextWindow"]).map(|size| (format!("{provider}/{id}"), size)));
+                settings
+                    .windows
+                    .extend(whole_amount(&model["contextWindow"]).map(|size| (format!("{provider}/{id}"), size)));
             }
         }
         let local = project.map(|project| Path::new(project).join(".pi/settings.json"));
         for file in [folder.join("settings.json")].into_iter().chain(local).map(|path| host.settings(&path)) {
             let compaction = &file["compaction"];
             settings.reserve = whole_amount(&compaction["reserveTokens"]).or(settings.reserve);
-            settings.never_compacts = compaction["enabled"].as_bool().map_or(settings.never_compacts, |enabled| !enabled);
+            settings.never_compacts =
+                compaction["enabled"].as_bool().map_or(settings.never_compacts, |enabled| !enabled);
             for (model, own) in entries(&compaction["modelOverrides"]).take(MOST_MODELS) {
                 settings.reserve_by_model.extend(whole_amount(&own["reserveTokens"]).map(|size| (model.clone(), size)));
             }
@@ -62,19 +63,36 @@ impl Settings {
         let model = facts.model.as_deref().unwrap_or_default();
         let key = format!("{provider}/{model}");
         let listed = Model::find(model).and_then(Model::window);
-        let signed_in = SIGN_IN_WINDOWS[usize::from(model.starts_with("gpt-6.1-") || model == "gpt-6.2-sol")];
         let candidates = [
             (self.windows.get(&key).copied(), "the window in Pi's models.json, less its reserve"),
-            (listed.filter(|_| provider == "openai-codex").map(|size| size.min(signed_in)), "the window of a ChatGPT sign-in, less Pi's reserve"),
+            (route_window(provider, model, listed), "Pi's window for this provider, less its reserve"),
             (listed, "the model's window, less Pi's reserve"),
         ];
-        let known = candidates.into_iter().find_map(|(size, source)| Some((size.filter(|&size| size >= facts.peak)?, source)));
-        let (window, source) = known.unwrap_or((window_for(facts.peak), "a likely window for an unknown model, less Pi's reserve"));
+        let known =
+            candidates.into_iter().find_map(|(size, source)| Some((size.filter(|&size| size >= facts.peak)?, source)));
+        let (window, source) =
+            known.unwrap_or((window_for(facts.peak), "a likely window for an unknown model, less Pi's reserve"));
 
-        let chosen = if self.never_compacts { Some(0) } else { self.reserve_by_model.get(&key).copied().or(self.reserve) };
+        let chosen =
+            if self.never_compacts { Some(0) } else { self.reserve_by_model.get(&key).copied().or(self.reserve) };
         let reserve = chosen.unwrap_or(DEFAULT_RESERVE);
         let point = window.checked_sub(reserve).filter(|&point| point > 0).unwrap_or(window);
         let source = if chosen.is_some() { format!("{source} in your Pi settings").into() } else { source.into() };
         Ceiling { window, point, source, guessed: known.is_none() }
+    }
+}
+
+/// Where Pi's catalogue gives a model another window than its maker does, which is `listed`.
+fn route_window(provider: &str, model: &str, listed: Option<u64>) -> Option<u64> {
+    const STANDARD: u64 = 272_000;
+    let listed = listed?;
+    let is_recent_gpt = model.starts_with("gpt-5.") || model.starts_with("gpt-6");
+    let is_exempt = ["-pro", "-cyber", "-healthcare"].iter().any(|ending| model.ends_with(ending));
+    match provider {
+        "openai-codex" if model.starts_with("gpt-6.1-") || model == "gpt-6.2-sol" => Some(listed.min(500_000)),
+        "openai-codex" => Some(listed.min(STANDARD)),
+        "openai" if is_recent_gpt && listed >= 1_000_000 && !is_exempt => Some(STANDARD),
+        "openrouter" if model == "anthropic/claude-sonnet-4.5" => Some(1_000_000),
+        _ => None,
     }
 }
