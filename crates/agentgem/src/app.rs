@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 use daemon::Folders;
 use daemon::client::Client;
-use daemon::config::Settings;
+use daemon::config::{ConfigError, Settings};
 use daemon::logs::{Log, Session};
 use daemon::query::{Document, Filter, Query, Sessions};
 use serde::Serialize;
@@ -21,6 +21,15 @@ pub(crate) struct App {
 
 pub(crate) fn load_settings() -> Result<Settings> {
     Ok(Settings::load(Folders::of_user()?)?)
+}
+
+/// For the commands that have to work with a broken config.
+pub(crate) fn settings_or_defaults() -> Result<(Settings, Option<ConfigError>)> {
+    let folders = Folders::of_user()?;
+    Ok(match Settings::load(folders.clone()) {
+        Ok(settings) => (settings, None),
+        Err(error) => (Settings::defaults(folders), Some(error)),
+    })
 }
 
 /// Prints a view, without its colours where they are not wanted.

@@ -5,6 +5,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use daemon::query::{Filter, Since};
 use transcript::Agent;
 
+use crate::commands::{demo, doctor, manual, service, silence, uninstall};
+
 /// Tells you when a coding-agent session is getting heavy, early enough to act.
 ///
 /// It reads the logs of Claude Code, gptme, Codex and Pi, and scores each session with no model in the loop.
@@ -50,6 +52,24 @@ pub(crate) enum Command {
         #[arg(long, short)]
         follow: bool,
     },
+    /// Silence all nudges for a while
+    Snooze(silence::Snooze),
+    /// Silence the nudges of one session
+    Mute(silence::Mute),
+    /// Run the daemon at every login
+    #[command(subcommand)]
+    Service(service::Action),
+    /// Check the installation, and say how to fix what is wrong
+    Doctor(doctor::Arguments),
+    /// Watch an invented session go from bounded to bloated
+    Demo(demo::Arguments),
+    /// Remove the service and stop the daemon
+    Uninstall(uninstall::Arguments),
+    /// Print the completion script for a shell
+    Completions(manual::Completions),
+    /// Write the man pages into a folder
+    #[command(hide = true)]
+    Man(manual::Man),
 }
 
 #[derive(Args)]
@@ -60,6 +80,8 @@ pub(crate) struct Warm {
     /// Notify when a live session's verdict worsens
     #[arg(long, requires = "watch")]
     pub(crate) nudge: bool,
+    #[command(flatten)]
+    pub(crate) service: service::WarmFlags,
 }
 
 #[derive(Args)]

@@ -3,6 +3,7 @@
 mod app;
 mod cli;
 mod commands;
+mod sample;
 mod view;
 
 use std::io::{self, Write};

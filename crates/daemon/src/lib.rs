@@ -11,6 +11,7 @@ pub mod nudge;
 mod problems;
 pub mod query;
 pub mod server;
+pub mod service;
 mod sync;
 mod tracker;
 mod watch;

@@ -1,9 +1,15 @@
 //! A module for each command, or family of commands.
 
+pub(crate) mod demo;
+pub(crate) mod doctor;
+pub(crate) mod manual;
 mod nudges;
 mod report;
+pub(crate) mod service;
 mod sessions;
+pub(crate) mod silence;
 mod status;
+pub(crate) mod uninstall;
 mod warm;
 
 use std::process::ExitCode;
@@ -16,7 +22,7 @@ use crate::cli::{Cli, Command};
 
 pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
     let command = command.unwrap_or(Command::Status);
-    start_logging(matches!(&command, Command::Warm(warm) if warm.watch));
+    start_logging(&command);
     let app = || App::new(json);
     match command {
         Command::Status => status::run(app()?),
@@ -25,12 +31,26 @@ pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
         Command::Hygiene { list, sort } => sessions::leaderboard(app()?, list, sort),
         Command::Report { session } => report::run(app()?, &session),
         Command::Nudges { list, follow } => nudges::run(&app()?, list, follow),
+        Command::Snooze(arguments) => silence::snooze(&arguments),
+        Command::Mute(arguments) => silence::mute(app()?, &arguments),
+        Command::Service(action) => service::run(action, json),
+        Command::Doctor(arguments) => return doctor::run(&arguments, json),
+        Command::Demo(arguments) => demo::run(&arguments, json),
+        Command::Uninstall(arguments) => uninstall::run(&arguments),
+        Command::Completions(arguments) => manual::completions(&arguments),
+        Command::Man(arguments) => manual::man(&arguments),
     }?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn start_logging(is_daemon: bool) {
-    let usual = if is_daemon { LevelFilter::INFO } else { LevelFilter::WARN };
+fn start_logging(command: &Command) {
+    let is_daemon = matches!(command, Command::Warm(warm) if warm.watch);
+    let usual = match command {
+        // Warnings name logs, which a bug report must not. The checks cover the same ground.
+        Command::Doctor(_) => LevelFilter::OFF,
+        _ if is_daemon => LevelFilter::INFO,
+        _ => LevelFilter::WARN,
+    };
     let chosen = std::env::var("AGENTGEM_LOG").ok().filter(|level| !level.is_empty());
     let level = chosen.and_then(|level| level.parse().ok()).unwrap_or(usual);
     // Reporting a failed write would itself write to stderr, and panic if that is a full disk or a closed pipe.

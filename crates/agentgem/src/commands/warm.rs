@@ -10,10 +10,15 @@ use crate::cli::Warm;
 use crate::view;
 
 pub(super) fn run(arguments: &Warm, json: bool) -> Result<()> {
+    if let Some(action) = arguments.service.action() {
+        return super::service::run(action, json);
+    }
     if !arguments.watch {
         return once(App::new(json)?);
     }
-    match server::run(app::load_settings()?, arguments.nudge)? {
+    // Exiting on a bad config would make a service loop. The daemon reports it, and loads it once it is corrected.
+    let (settings, _) = app::settings_or_defaults()?;
+    match server::run(settings, arguments.nudge)? {
         Ending::Stopped => Ok(()),
         Ending::AlreadyRunning => app::print("The daemon is already running; `agentgem status` shows it.\n"),
     }

@@ -1,6 +1,7 @@
 //! Draws answers for a terminal. Text from a log goes through [`style::safe`] before it gets there.
 
 mod chart;
+pub(crate) mod doctor;
 pub(crate) mod gauge;
 pub(crate) mod nudges;
 pub(crate) mod progress;

@@ -36,7 +36,8 @@ fn daemon(daemon: &DaemonStatus) -> String {
     if !daemon.running {
         return paragraph(
             &"○ ".paint(WARN),
-            "The daemon is not running, so no nudge will come. Start it with `agentgem warm --watch --nudge`.",
+            "The daemon is not running, so no nudge will come. `agentgem service install --now` starts it at every \
+             login; `agentgem warm --watch --nudge` runs it here.",
         );
     }
     let Some((pid, started)) = daemon.pid.zip(daemon.started_at) else {

@@ -1,0 +1,122 @@
+//! The checks of the logs, the daemon and its files.
+
+use daemon::query::{DaemonStatus, RootStatus};
+use daemon::service::Service;
+use hygiene::counted;
+
+use super::{Evidence, Finding, Health};
+use crate::commands::service::{describe, next_step};
+
+const FORMAT_FIX: &str = "An agent may have changed its format. Upgrade agentgem; if this stays, \
+    report it with this output and the agent's version.";
+
+pub(super) fn config(evidence: &Evidence) -> Finding {
+    let path = evidence.settings.folders.config_file();
+    match &evidence.config_error {
+        Some(error) => Finding::fail(error.to_string(), "Correct the file. The other checks use the defaults."),
+        None if path.exists() => Finding::ok(format!("{} is valid", path.display())),
+        None => Finding::ok(format!("the defaults, as there is no {}", path.display())),
+    }
+}
+
+pub(super) fn roots(Evidence { status, .. }: &Evidence) -> Finding {
+    let line = |root: &RootStatus| {
+        let found = if root.exists { counted(root.sessions, "session") } else { "no such folder".to_owned() };
+        format!("{}: {found} ({})", root.agent, root.path)
+    };
+    let detail = status.roots.iter().map(line).collect::<Vec<_>>().join("\n");
+    if status.roots.iter().any(|root| root.sessions > 0) {
+        return Finding::ok(detail);
+    }
+    Finding::warn(detail, "If your logs are elsewhere, name their folder under [roots] in the config.")
+}
+
+pub(super) fn unreadable_logs(Evidence { status, .. }: &Evidence) -> Finding {
+    match status.reading.unreadable_logs {
+        0 => Finding::ok(format!("{} read", counted(status.reading.logs, "log"))),
+        count => Finding::fail(
+            format!("{} cannot be read", counted(count, "log")),
+            "`agentgem status --json` names them, each with its cause, under reading.unreadable.",
+        ),
+    }
+}
+
+pub(super) fn skipped_lines(Evidence { status, .. }: &Evidence) -> Finding {
+    let logs = counted(status.reading.logs_with_skipped_lines, "log");
+    match status.reading.skipped_lines {
+        0 => Finding::ok("no line was skipped"),
+        count => Finding::warn(format!("{} skipped in {logs}", counted(count, "line")), FORMAT_FIX),
+    }
+}
+
+pub(super) fn logs_without_turns(Evidence { status, .. }: &Evidence) -> Finding {
+    let count = status.reading.logs_without_turns;
+    let detail = format!("{} with no turn", counted(count, "log"));
+    // Everyone has a few sessions that were closed before the first reply.
+    if count * 2 > status.reading.logs { Finding::warn(detail, FORMAT_FIX) } else { Finding::ok(detail) }
+}
+
+pub(super) fn guessed_limits(Evidence { status, .. }: &Evidence) -> Finding {
+    let models = &status.reading.guessed_models;
+    let models = if models.is_empty() { "no model is named".to_owned() } else { models.join(", ") };
+    match status.reading.guessed_limits {
+        0 => Finding::ok("no limit is a guess"),
+        count => Finding::warn(
+            format!("the limit is a guess in {} ({models})", counted(count, "log")),
+            "Give each model's limit in tokens under [limits] in the config.",
+        ),
+    }
+}
+
+pub(super) fn watches(evidence: &Evidence) -> Finding {
+    if let Some(problem) = evidence.problem("watches") {
+        return Finding { status: Health::Warn, ..problem };
+    }
+    let limit = std::fs::read_to_string("/proc/sys/fs/inotify/max_user_watches").ok();
+    match limit.and_then(|limit| limit.trim().parse::<usize>().ok()) {
+        // At worst each log has a folder of its own.
+        Some(limit) if limit < evidence.status.reading.logs => Finding::warn(
+            format!("the system allows {limit} watches, which may be too few"),
+            "Raise fs.inotify.max_user_watches with sysctl.",
+        ),
+        Some(limit) => Finding::ok(format!("the system allows {limit} watches")),
+        None => Finding::ok("the system names no limit"),
+    }
+}
+
+pub(super) fn cache(evidence: &Evidence) -> Finding {
+    let folder = &evidence.settings.folders.cache;
+    let megabytes = store::files::size_of(folder) as f64 / 1e6;
+    evidence.problem("cache").unwrap_or_else(|| Finding::ok(format!("{megabytes:.1} MB in {}", folder.display())))
+}
+
+pub(super) fn daemon(evidence: &Evidence) -> Finding {
+    evidence.problem("daemon").unwrap_or_else(|| match evidence.status.daemon {
+        DaemonStatus { running: false, .. } => Finding::fail(
+            "not running, so no nudge will come",
+            "Run `agentgem service install --now`, or `agentgem warm --watch --nudge`.",
+        ),
+        DaemonStatus { nudging: false, .. } => Finding::warn(
+            "running without --nudge",
+            "For nudges, start it with --nudge, or run `agentgem service install --now`.",
+        ),
+        DaemonStatus { .. } if evidence.status.snoozed_until.is_some() => {
+            Finding::warn("running, but nudges are snoozed", "`agentgem snooze --off` ends the snooze.")
+        }
+        DaemonStatus { ready: false, .. } => Finding::ok("running, and still catching up"),
+        DaemonStatus { .. } => Finding::ok("watching and nudging"),
+    })
+}
+
+pub(super) fn service(evidence: &Evidence) -> Finding {
+    let service = match Service::find(&evidence.settings.folders) {
+        Ok(service) => service,
+        Err(refusal) => return Finding::warn("this system has no service manager that we know", refusal.to_string()),
+    };
+    let state = service.state();
+    match next_step(&service, &state) {
+        None => Finding::ok(describe(&state)),
+        Some(fix) if state.enabled => Finding::fail(describe(&state), fix),
+        Some(fix) => Finding::warn(describe(&state), fix),
+    }
+}

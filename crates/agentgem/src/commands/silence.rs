@@ -1,0 +1,64 @@
+//! `snooze` and `mute`.
+
+use anyhow::{Context, Result};
+use clap::Args;
+use daemon::Folders;
+use daemon::query::Report;
+use jiff::{Span, Timestamp, ZonedDateTime};
+use store::silence::{Muted, Silence};
+
+use crate::app::{self, App};
+use crate::cli::SessionArg;
+use crate::view::{style, words};
+
+#[derive(Args)]
+pub(crate) struct Snooze {
+    /// How long: 45m, 2h or 1d
+    #[arg(value_name = "DURATION", value_parser = time_after, required_unless_present = "off")]
+    until: Option<Timestamp>,
+    /// End the snooze
+    #[arg(long, conflicts_with = "until")]
+    off: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Mute {
+    #[command(flatten)]
+    session: SessionArg,
+    /// Let the session nudge again
+    #[arg(long)]
+    off: bool,
+}
+
+fn time_after(duration: &str) -> Result<Timestamp, &'static str> {
+    let span = duration.parse::<Span>().ok().filter(|span| span.is_positive());
+    let end = span.and_then(|span| ZonedDateTime::now().checked_add(span).ok());
+    end.map(|end| end.timestamp()).ok_or("give a length of time such as 45m, 2h or 1d")
+}
+
+fn update(folders: &Folders, change: impl FnOnce(&mut Silence)) -> Result<()> {
+    Silence::update(&folders.data, change).with_context(|| format!("cannot write in {}", folders.data.display()))
+}
+
+pub(super) fn snooze(&Snooze { until, .. }: &Snooze) -> Result<()> {
+    update(&Folders::of_user()?, |silence| silence.snoozed_until = until)?;
+    app::print(&match until.map(|until| words::local(until, "%a %Y-%m-%d %H:%M")) {
+        Some(until) => format!("No nudges until {until}. `agentgem snooze --off` ends this sooner.\n"),
+        None => "The snooze is off.\n".to_owned(),
+    })
+}
+
+pub(super) fn mute(mut app: App, Mute { session, off }: &Mute) -> Result<()> {
+    let session = Report::read(app.find_log(session)?, app.settings())?.session;
+    let muted = Muted { agent: session.agent, session: session.id.clone() };
+    update(&app.settings().folders, |silence| {
+        silence.muted.retain(|other| *other != muted);
+        silence.muted.extend((!off).then_some(muted));
+    })?;
+    let (id, project) = (style::safe(session.short_id()), style::safe(session.project_name()));
+    app::print(&if *off {
+        format!("Session {id} of {project} is no longer muted.\n")
+    } else {
+        format!("Muted session {id} of {project}. `agentgem mute --off {id}` undoes this.\n")
+    })
+}

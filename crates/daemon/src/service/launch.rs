@@ -1,0 +1,63 @@
+//! What the service runs, and in which environment.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use transcript::Agent;
+
+use super::search_path;
+
+/// The manager sets `XDG_RUNTIME_DIR` and the bus address itself, anew for each login.
+const OWN_VARIABLES: [&str; 4] = ["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "AGENTGEM_LOG"];
+
+pub(super) struct Launch {
+    pub(super) program: String,
+    pub(super) arguments: Vec<&'static str>,
+    pub(super) environment: Vec<(&'static str, String)>,
+}
+
+impl Launch {
+    pub(super) fn of_this_process(is_nudging: bool) -> Result<Self> {
+        let set = |name: &'static str| Some((name, env::var_os(name).filter(|value| !value.is_empty())?));
+        let agents = Agent::ALL.iter().flat_map(|agent| agent.profile().variables).copied().filter_map(set);
+        let variables = agents
+            .map(|(name, value)| (name, anchored(name, value)))
+            .chain(OWN_VARIABLES.into_iter().filter_map(set))
+            // For the user's nudge command.
+            .chain([("PATH", env::join_paths(search_path())?)]);
+        Ok(Self {
+            program: text("the path of agentgem", lasting_path()?.into())?,
+            arguments: ["warm", "--watch"].into_iter().chain(is_nudging.then_some("--nudge")).collect(),
+            environment: variables.map(|(name, value)| Ok((name, text(name, value)?))).collect::<Result<_>>()?,
+        })
+    }
+}
+
+/// The service does not start in our working directory.
+fn anchored(name: &str, value: OsString) -> OsString {
+    let is_folder = name.ends_with("_DIR") || name.ends_with("_HOME");
+    if !is_folder || Path::new(&value).starts_with("~") {
+        return value;
+    }
+    std::path::absolute(&value).map_or(value, Into::into)
+}
+
+fn text(what: &str, value: OsString) -> Result<String> {
+    let text = value.into_string().ok().filter(|text| !text.contains(char::is_control));
+    text.with_context(|| {
+        format!("{what} has a control character or is not UTF-8, which a unit cannot hold; change it and try again")
+    })
+}
+
+/// Package managers keep each version in a folder of its own, and point a link at the newest. We want that link.
+fn lasting_path() -> Result<PathBuf> {
+    let real = env::current_exe().and_then(|path| path.canonicalize()).context("cannot tell where agentgem is")?;
+    let cellar = real.ancestors().find(|folder| folder.ends_with("Cellar"));
+    let homebrew = cellar.map(|cellar| cellar.with_file_name("opt/agentgem/bin/agentgem"));
+    let on_path = search_path().into_iter().map(|folder| folder.join("agentgem"));
+    let as_called = env::args_os().next().and_then(|name| std::path::absolute(name).ok());
+    let mut candidates = homebrew.into_iter().chain(on_path).chain(as_called);
+    Ok(candidates.find(|path| path.canonicalize().is_ok_and(|target| target == real)).unwrap_or(real))
+}

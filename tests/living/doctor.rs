@@ -1,0 +1,54 @@
+//! `doctor`.
+
+use serde_json::Value;
+
+use super::manager::home_with;
+use crate::support::{Claude, Desktop, Home, append, until};
+
+/// The ids of the checks that have `status`.
+fn checks_that(home: &Home, status: &str) -> Vec<String> {
+    let diagnosis: Value = serde_json::from_slice(&home.run(&["doctor", "--json"]).stdout).unwrap();
+    let checks = diagnosis["checks"].as_array().unwrap();
+    assert!(checks.iter().all(|check| check["fix"].is_null() == (check["status"] == "ok")), "{diagnosis:#}");
+    checks.iter().filter(|check| check["status"] == status).map(|check| check["id"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn a_sound_installation_passes_and_shows_a_test_notification() {
+    let home = home_with(&["systemctl"]);
+    let desktop = Desktop::start(&home);
+    Claude::new(&home, "/home/dev/shop").turn(20_000);
+    home.text(&["service", "install", "--now"]);
+    let _daemon = home.daemon(&["--nudge"]);
+    let said = home.text(&["doctor", "--test-notification"]);
+    assert!(said.contains("claude: 1 session") && !said.contains('→'), "{said}");
+    assert_eq!(desktop.expect(1)[0].title, "AgentGem — test");
+}
+
+#[test]
+fn each_fault_is_named_with_its_fix_and_no_word_of_a_session() {
+    let home = home_with(&["systemctl"]);
+    home.configure(super::BROKEN_CONFIG);
+    let log = Claude { model: "novel-1".into(), branch: "secret".into(), ..Claude::new(&home, "/home/dev/secret") };
+    log.add(&[log.prompt("A secret plan"), log.reply(140_000)]);
+    append(&log.path, "{ secret\n");
+    home.write(".codex/sessions/2026/01/01/rollout-secret.jsonl.zst", "secret, and not compressed");
+
+    assert_eq!(checks_that(&home, "fail"), ["config", "logs", "daemon", "desktop"]);
+    assert_eq!(checks_that(&home, "warn"), ["lines", "limits", "service"]);
+    for arguments in [&["doctor"][..], &["doctor", "--json", "--test-notification"]] {
+        let output = home.run(arguments);
+        assert_eq!(output.status.code(), Some(1));
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(said.contains("novel-1") && !said.contains("secret"), "{said}");
+    }
+}
+
+#[test]
+fn a_problem_of_the_daemon_that_has_no_check_is_listed_too() {
+    let home = home_with(&[]);
+    home.configure("[nudge]\ndesktop = false\ncommand = 'exit 3'");
+    let _daemon = home.daemon(&["--nudge"]);
+    Claude::new(&home, "/home/dev/shop").turn(140_000);
+    until("the failed command", || checks_that(&home, "fail") == ["command"]);
+}
