@@ -2,6 +2,7 @@
 
 mod chart;
 pub(crate) mod context;
+pub(crate) mod doctor;
 pub(crate) mod gauge;
 pub(crate) mod insights;
 pub(crate) mod map;
