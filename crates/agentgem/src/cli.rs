@@ -72,6 +72,14 @@ pub(crate) enum Command {
         #[command(flatten)]
         list: List,
     },
+    /// Wire agentgem into an agent's settings
+    Setup(crate::commands::setup::Arguments),
+    /// Print a status line for Claude Code, from the JSON that it gives on standard input
+    Statusline,
+    /// Answer one of Claude Code's hook events, given on standard input
+    Hook,
+    /// Serve tools to an agent over MCP on standard input and output
+    Mcp(crate::commands::mcp::Arguments),
     /// List the nudges sent and missed
     Nudges {
         #[command(flatten)]
@@ -145,7 +153,7 @@ pub(crate) enum Sort {
     Drift,
 }
 
-fn agent_parser() -> impl TypedValueParser<Value = Agent> {
+pub(crate) fn agent_parser() -> impl TypedValueParser<Value = Agent> {
     PossibleValuesParser::new(Agent::ALL.iter().map(|agent| agent.name())).try_map(|name| name.parse::<Agent>())
 }
 
@@ -169,5 +177,20 @@ impl List {
             limit: self.limit,
             ..Filter::default()
         }
+    }
+}
+
+impl Cli {
+    /// An agent takes exit code 2 from a hook as an order to block the user, so those commands forgive any arguments.
+    pub(crate) fn read() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            let mut words = std::env::args_os().skip(1);
+            let command = match words.find(|word| !word.as_encoded_bytes().starts_with(b"-")) {
+                Some(word) if error.use_stderr() && word == "hook" => Command::Hook,
+                Some(word) if error.use_stderr() && word == "statusline" => Command::Statusline,
+                _ => error.exit(),
+            };
+            Self { command: Some(command), json: false }
+        })
     }
 }

@@ -107,8 +107,15 @@ impl NudgeLog {
 
     /// Oldest first. Torn lines are passed over.
     pub fn read(&self) -> io::Result<Vec<Entry>> {
-        let content = files::read_if_present(&self.path)?;
-        Ok(content.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
+        self.read_mentioning("")
+    }
+
+    /// At least the entries that hold `text`, found without parsing the others.
+    pub fn read_mentioning(&self, text: &str) -> io::Result<Vec<Entry>> {
+        let (content, quoted) = (files::read_if_present(&self.path)?, serde_json::to_string(text)?);
+        let content = String::from_utf8_lossy(&content);
+        let lines = content.lines().filter(|line| line.contains(&quoted[1..quoted.len() - 1]));
+        Ok(lines.filter_map(|line| serde_json::from_str(line).ok()).collect())
     }
 
     pub fn append(&self, entry: &Entry) -> io::Result<()> {

@@ -3,14 +3,19 @@
 mod context;
 pub(crate) mod demo;
 pub(crate) mod doctor;
+mod embedded;
+mod hook;
 pub(crate) mod manual;
+pub(crate) mod mcp;
 mod nudges;
 mod report;
 pub(crate) mod service;
 mod sessions;
+pub(crate) mod setup;
 pub(crate) mod show;
 pub(crate) mod silence;
 mod status;
+mod statusline;
 mod totals;
 pub(crate) mod uninstall;
 mod warm;
@@ -41,6 +46,10 @@ pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
         Command::Scorecard(list) => totals::scorecard(app()?, list),
         Command::Insights(list) => totals::insights(app()?, list),
         Command::Search { words, list } => totals::search(app()?, &words, list),
+        Command::Setup(arguments) => setup::run(&arguments),
+        Command::Statusline => embedded::run(statusline::answer),
+        Command::Hook => embedded::run(hook::answer),
+        Command::Mcp(arguments) => mcp::run(&arguments),
         Command::Nudges { list, follow } => nudges::run(&app()?, list, follow),
         Command::Snooze(arguments) => silence::snooze(&arguments),
         Command::Mute(arguments) => silence::mute(app()?, &arguments),

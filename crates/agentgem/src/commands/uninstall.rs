@@ -25,7 +25,7 @@ pub(crate) struct Arguments {
 /// Undoes one thing, and says what it did if there was anything to do. It is safe to run again.
 type Step = fn(&Folders) -> Result<Option<String>>;
 
-const STEPS: &[Step] = &[remove_service, stop_daemon, remove_sockets];
+const STEPS: &[Step] = &[super::setup::undo_all, remove_service, stop_daemon, remove_sockets];
 
 pub(super) fn run(&Arguments { purge, yes }: &Arguments) -> Result<()> {
     let folders = Folders::of_user()?;

@@ -161,3 +161,9 @@ fn process_quality(process: &Process) -> String {
         table::draw(2, columns, rows)
     )
 }
+
+/// The report without its pictures, for a model to read.
+pub(crate) fn brief(Report { session, timeline, process, .. }: &Report) -> String {
+    let parts = [masthead(session), standing(session), factors(session), jumps(timeline), process_quality(process)];
+    parts.concat().replace(['█', '░'], "")
+}

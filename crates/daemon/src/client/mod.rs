@@ -1,5 +1,6 @@
 //! How a command gets its answers: from the daemon if a fitting one runs, else by catching up in its own process.
 
+mod glance;
 mod socket;
 
 use std::sync::Arc;
@@ -27,7 +28,7 @@ pub type OnProgress = Box<dyn FnMut(Option<Progress>)>;
 pub struct Client {
     settings: Settings,
     on_progress: OnProgress,
-    local: Option<(Arc<Tracker>, Arc<Indexer>)>,
+    local: Option<Arc<Tracker>>,
     /// A daemon that runs, but whose answers are of no use to us.
     bypassed: Option<(DaemonStatus, Problem)>,
 }
@@ -115,7 +116,7 @@ impl Client {
     }
 
     fn answer_here(&mut self, query: &Query) -> Result<String> {
-        let (tracker, indexer) = self.local.get_or_insert_with(|| {
+        let tracker = self.local.get_or_insert_with(|| {
             let tracker = Tracker::open(self.settings.clone(), Duration::ZERO, false);
             tracker.scan_all(&mut |_, _| {});
             while let Some(progress) = tracker.wait(PROGRESS_EVERY) {
@@ -123,24 +124,22 @@ impl Client {
             }
             // At once, so that a daemon can start while our output is still in a pager.
             tracker.close();
-            (
-                Arc::clone(&tracker),
-                Indexer::start(tracker, if self.bypassed.is_some() { Mode::Apart } else { Mode::Command }),
-            )
+            tracker
         });
+        let indexer =
+            Indexer::new(Arc::clone(tracker), if self.bypassed.is_some() { Mode::Apart } else { Mode::Command });
         let mut attempt = || {
-            while let Some(progress) =
-                query.needs_index().then(|| indexer.catch_up(PROGRESS_EVERY)).transpose()?.flatten()
-            {
-                (self.on_progress)(Some(progress));
+            if query.needs_index() {
+                let start = std::time::Instant::now();
+                indexer.update(&mut |progress| {
+                    (self.on_progress)((start.elapsed() > PROGRESS_EVERY).then_some(progress))
+                })?;
             }
-            query.answer(tracker, indexer, || {
+            query.answer(tracker, &indexer, || {
                 self.bypassed.as_ref().map(|(daemon, _)| daemon.clone()).unwrap_or_default()
             })
         };
         // Damage to the index may show only when it is read, and the second try rebuilds it.
-        let answer = attempt().or_else(|error| if query.needs_index() { attempt() } else { Err(error) });
-        indexer.close();
-        answer
+        attempt().or_else(|error| if query.needs_index() { attempt() } else { Err(error) })
     }
 }

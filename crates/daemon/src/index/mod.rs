@@ -54,12 +54,31 @@ struct Passes {
 }
 
 impl Indexer {
-    pub(crate) fn start(tracker: Arc<Tracker>, mode: Mode) -> Arc<Self> {
+    pub(crate) fn new(tracker: Arc<Tracker>, mode: Mode) -> Self {
         let (index, passes, passes_changed) = Default::default();
-        let indexer = Arc::new(Self { tracker, mode: Mutex::new(mode), index, passes, passes_changed });
+        Self { tracker, mode: Mutex::new(mode), index, passes, passes_changed }
+    }
+
+    /// Starts the daemon's indexer.
+    pub(crate) fn follow(tracker: Arc<Tracker>) -> Arc<Self> {
+        let indexer = Arc::new(Self::new(tracker, Mode::Daemon));
         let worker = Arc::clone(&indexer);
-        crate::server::spawn_vital("index", move || worker.work(mode == Mode::Daemon));
+        crate::server::spawn_vital("index", move || worker.work());
         indexer
+    }
+
+    /// Brings the index up to date on this thread. Returns how many logs had changed.
+    pub(crate) fn update(&self, on_progress: &mut dyn FnMut(Progress)) -> Result<usize> {
+        // A pass that meets damage discards the index, so the second starts afresh.
+        let outcome = self.pass(on_progress).or_else(|_| self.pass(on_progress));
+        match outcome {
+            Err(error) if *self.mode.lock() == Mode::Command => {
+                tracing::warn!("the index cannot be used ({error}), so a temporary one is built");
+                (*self.index.lock(), *self.mode.lock()) = (None, Mode::Apart);
+                self.pass(on_progress)
+            }
+            outcome => outcome,
+        }
     }
 
     /// Waits until the index has all that the tracker has now, or for `patience`. Returns how far it is, if it is not done.
@@ -89,6 +108,11 @@ impl Indexer {
             .context("cannot read the index")
     }
 
+    /// Answers from the index as it is, unless that would mean waiting for a write.
+    pub(crate) fn peek<T>(&self, question: impl FnOnce(&Index) -> index::Result<T>) -> Option<T> {
+        question(&self.index.try_lock()?.as_ref()?.0).ok()
+    }
+
     fn with_index<T>(&self, work: impl FnOnce(&mut Index) -> Result<T>) -> Result<T> {
         let settings = self.tracker.settings();
         let (mut slot, fingerprint) = (self.index.lock(), settings.index_fingerprint());
@@ -112,10 +136,8 @@ impl Indexer {
         outcome
     }
 
-    fn work(&self, follows: bool) {
-        if follows {
-            memory::lower_thread_priority();
-        }
+    fn work(&self) {
+        memory::lower_thread_priority();
         let (mut last_pass, mut has_written) = (Instant::now(), false);
         loop {
             let waited =
@@ -126,8 +148,7 @@ impl Indexer {
             } else {
                 passes.done != Some(self.tracker.generation())
             };
-            passes.is_running =
-                std::mem::take(&mut passes.is_wanted) || follows && is_due && self.tracker.has_scanned();
+            passes.is_running = std::mem::take(&mut passes.is_wanted) || is_due && self.tracker.has_scanned();
             if !passes.is_running {
                 drop(passes);
                 if std::mem::take(&mut has_written) {
@@ -138,20 +159,11 @@ impl Indexer {
             drop(passes);
             while self.tracker.wait(PASS_EVERY).is_some() {}
             let generation = self.tracker.generation();
-            let outcome = self.pass().or_else(|_| self.pass()).or_else(|error| self.pass_apart(error));
+            let outcome = self.update(&mut |progress| self.passes.lock().progress = progress);
             has_written |= outcome.as_ref().is_ok_and(|&changes| changes > 0);
             self.finish_pass(generation, outcome.err());
             last_pass = Instant::now();
         }
-    }
-
-    fn pass_apart(&self, error: anyhow::Error) -> Result<usize> {
-        if *self.mode.lock() != Mode::Command {
-            return Err(error);
-        }
-        tracing::warn!("the index cannot be used ({error}), so a temporary one is built");
-        (*self.index.lock(), *self.mode.lock()) = (None, Mode::Apart);
-        self.pass()
     }
 
     fn finish_pass(&self, generation: u64, error: Option<anyhow::Error>) {
@@ -167,7 +179,7 @@ impl Indexer {
     }
 
     /// Returns how many logs had changed.
-    fn pass(&self) -> Result<usize> {
+    fn pass(&self, on_progress: &mut dyn FnMut(Progress)) -> Result<usize> {
         let settings = self.tracker.settings();
         let mut known = self.with_index(|index| Ok(index.signatures()?))?;
         let logs = self.tracker.readable_logs().into_iter().map(|(log, stamp, digest)| {
@@ -180,7 +192,7 @@ impl Indexer {
         let mut gone: Vec<u64> = known.into_keys().collect();
         while !jobs.is_empty() || !gone.is_empty() {
             let left: u64 = jobs.iter().map(|job| job.size).sum();
-            self.passes.lock().progress = Progress { done: total - left, total };
+            on_progress(Progress { done: total - left, total });
             self.with_index(|index| step::write_some(index, &mut gone, &mut jobs, &settings))?;
         }
         Ok(changes)
@@ -188,7 +200,7 @@ impl Indexer {
 
     /// Closes the database, so that its journal is folded in before the process ends.
     pub(crate) fn close(&self) {
-        if !self.passes.lock().is_running && *self.mode.lock() != Mode::Apart {
+        if !self.passes.lock().is_running {
             self.index.lock().take();
         }
     }

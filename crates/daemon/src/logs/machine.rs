@@ -25,7 +25,7 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(folders: &Folders) -> Self {
-        Self { home: folders.home.clone(), hints: folders.data.join("windows.json"), files: RefCell::default() }
+        Self { home: folders.home.clone(), hints: folders.window_hints(), files: RefCell::default() }
     }
 }
 
@@ -62,7 +62,12 @@ fn parse(path: &Path) -> Option<Value> {
     let mut bytes = Vec::new();
     super::cursor::open(path).ok()?.take(LARGEST_SETTINGS_FILE).read_to_end(&mut bytes).ok()?;
     let text = decode_text(&bytes).ok()?;
-    if path.extension()? == "toml" { toml::from_str(text).ok() } else { serde_json::from_str(text).ok() }
+    // Pi allows comments and trailing commas in its JSON.
+    if path.extension()? == "toml" {
+        toml::from_str(text).ok()
+    } else {
+        serde_json::from_str(text).ok().or_else(|| json5::from_str(text).ok())
+    }
 }
 
 pub(super) fn is_utf16(start: &[u8]) -> bool {

@@ -57,6 +57,10 @@ impl ProjectPattern {
         Self::Path(paths::resolve(None, &Checkout::of(&path.to_string_lossy()).project))
     }
 
+    pub(crate) fn is_exactly(&self, project: Option<&str>) -> bool {
+        matches!((self, project), (Self::Path(path), Some(project)) if paths::resolve(None, project) == *path)
+    }
+
     pub(crate) fn matches(&self, project: Option<&str>) -> bool {
         let Some(project) = project.map(|project| paths::resolve(None, project)) else { return false };
         match self {

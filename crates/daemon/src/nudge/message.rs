@@ -10,7 +10,7 @@ pub const TITLE: &str = "AgentGem — context is heavy";
 const NAME_WIDTH: usize = 48;
 
 /// The nudge that stands for a session, if its last turn is its own.
-pub(super) fn compose(summary: &Summary, is_minimal: bool) -> Option<Nudge> {
+pub(crate) fn compose(summary: &Summary, is_minimal: bool) -> Option<Nudge> {
     let turn = summary.standing.nudge.filter(|_| summary.standing.own_last_reply.is_some())?;
     let session = summary.session();
     let tokens = session.context.tokens?;

@@ -3,7 +3,8 @@
 mod command;
 mod courier;
 pub mod desktop;
-mod message;
+pub mod hook;
+pub(crate) mod message;
 mod policy;
 
 use jiff::Timestamp;

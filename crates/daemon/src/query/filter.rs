@@ -18,6 +18,8 @@ const DEFAULT_LIMIT: usize = 20;
 pub struct Filter {
     pub agent: Option<Agent>,
     pub project: Option<String>,
+    /// Leaves out the projects in folders below `project`.
+    pub exact: bool,
     pub since: Option<Since>,
     /// 0 for all.
     pub limit: Option<usize>,
@@ -73,7 +75,10 @@ impl Matcher<'_> {
     pub(crate) fn admits(&self, agent: Agent, project: Option<&str>, at: Timestamp) -> bool {
         self.filter.agent.is_none_or(|wanted| wanted == agent)
             && self.filter.since.is_none_or(|Since(start)| at >= start)
-            && self.project.as_ref().is_none_or(|pattern| pattern.matches(project))
+            && self
+                .project
+                .as_ref()
+                .is_none_or(|pattern| pattern.matches(project) && (!self.filter.exact || pattern.is_exactly(project)))
     }
 }
 

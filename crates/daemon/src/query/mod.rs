@@ -3,6 +3,7 @@
 
 mod context;
 mod filter;
+mod glance;
 mod insights;
 mod report;
 mod savings;
@@ -22,6 +23,8 @@ use transcript::Agent;
 
 pub use self::context::{Contents, Handoff};
 pub use self::filter::{Filter, Since, Sort};
+pub use self::glance::Glance;
+pub(crate) use self::glance::{GLANCE_ROUTE, glance_subject};
 pub use self::insights::{Insight, Insights};
 pub use self::report::Report;
 pub use self::savings::Saved;

@@ -14,7 +14,7 @@ use tokio::sync::{broadcast, oneshot};
 use self::instance::Instance;
 pub(crate) use self::routes::{OUTLOOK_HEADER, VERSION_HEADER};
 use crate::config::Settings;
-use crate::index::{Indexer, Mode};
+use crate::index::Indexer;
 use crate::memory;
 use crate::nudge::{Courier, Delivery};
 use crate::query::DaemonStatus;
@@ -46,7 +46,7 @@ impl Daemon {
     fn start(settings: Settings, is_nudging: bool) -> Arc<Self> {
         let tracker = Tracker::open(settings, CACHE_PATIENCE, true);
         let (watch, nudges) = (Watch::start(Arc::clone(&tracker)), broadcast::channel(64).0);
-        let indexer = Indexer::start(Arc::clone(&tracker), Mode::Daemon);
+        let indexer = Indexer::follow(Arc::clone(&tracker));
         Arc::new(Self {
             tracker,
             watch,

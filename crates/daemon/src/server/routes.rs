@@ -16,7 +16,8 @@ use serde_json::json;
 use tokio::sync::broadcast::error::RecvError;
 
 use super::Daemon;
-use crate::query::{Document, Query, Refusal};
+use crate::logs::Log;
+use crate::query::{Document, Glance, Query, Refusal};
 
 pub(crate) const VERSION_HEADER: &str = "agentgem-version";
 /// Lets a command see that the daemon watches other folders than it would.
@@ -26,7 +27,11 @@ const STATUS_PATIENCE: Duration = Duration::from_millis(200);
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
 pub(super) fn router(daemon: Arc<Daemon>) -> Router {
-    Router::new().route("/v1/events", get(events)).fallback(get(answer)).with_state(daemon)
+    Router::new()
+        .route(crate::query::GLANCE_ROUTE, get(glance))
+        .route("/v1/events", get(events))
+        .fallback(get(answer))
+        .with_state(daemon)
 }
 
 async fn answer(State(daemon): State<Arc<Daemon>>, uri: Uri, headers: HeaderMap) -> Response {
@@ -44,6 +49,16 @@ async fn answer(State(daemon): State<Arc<Daemon>>, uri: Uri, headers: HeaderMap)
         (status, headers, body + "\n").into_response()
     });
     answering.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+}
+
+/// The status line runs at every step of an agent, so this never waits for a long read.
+async fn glance(State(daemon): State<Arc<Daemon>>, uri: Uri) -> Response {
+    let answering = tokio::task::spawn_blocking(move || {
+        let log: Log = crate::query::glance_subject(uri.query()?)?;
+        let glance = Glance::gather(&daemon.tracker, &daemon.indexer, &log)?;
+        Some(([(VERSION_HEADER, crate::VERSION)], axum::Json(glance)).into_response())
+    });
+    answering.await.ok().flatten().unwrap_or_else(|| StatusCode::NOT_FOUND.into_response())
 }
 
 fn respond(daemon: &Daemon, query: &Query, patience: Duration) -> anyhow::Result<(StatusCode, String)> {

@@ -52,7 +52,7 @@ fn text(what: &str, value: OsString) -> Result<String> {
 }
 
 /// Package managers keep each version in a folder of its own, and point a link at the newest. We want that link.
-fn lasting_path() -> Result<PathBuf> {
+pub fn lasting_path() -> Result<PathBuf> {
     let real = env::current_exe().and_then(|path| path.canonicalize()).context("cannot tell where agentgem is")?;
     let cellar = real.ancestors().find(|folder| folder.ends_with("Cellar"));
     let homebrew = cellar.map(|cellar| cellar.with_file_name("opt/agentgem/bin/agentgem"));

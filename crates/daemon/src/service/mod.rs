@@ -13,6 +13,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use self::launch::Launch;
+pub use self::launch::lasting_path;
 use self::launchd::Launchd;
 pub use self::running::{is_daemon_running, stop_daemon};
 use self::systemd::Systemd;

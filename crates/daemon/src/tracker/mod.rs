@@ -145,6 +145,16 @@ impl Tracker {
         self.note_change();
     }
 
+    /// The summary of a log that we know, after reading what it has gained if that is little.
+    pub(crate) fn fresh_summary(self: &Arc<Self>, log: &Log) -> Option<Arc<Summary>> {
+        let found = self.slots.lock().get(&log.path)?.found.clone();
+        let machine = self.settings().machine();
+        if !self.is_current(&found, Stamp::at(&log.path), &machine) {
+            self.refresh_soon(&found, &machine);
+        }
+        self.slots.lock().get(&log.path)?.summary.clone()
+    }
+
     pub(crate) fn has_scanned(&self) -> bool {
         self.has_scanned.load(Ordering::SeqCst)
     }

@@ -47,7 +47,7 @@ pub enum FactKind {
     /// `name` is the model, and the target is that of the reply's first call.
     Request,
     Call,
-    /// `name` is the source, and `usage.input` the tokens saved.
+    /// This and all later kinds are saves: `name` is the source, and `usage.input` the tokens saved.
     EstimatedSave,
     LedgerSave,
 }

@@ -111,6 +111,15 @@ impl Index {
         Ok(())
     }
 
+    /// The tokens that shortened output has kept out of one log's context.
+    pub fn saved_tokens(&self, log: u64) -> Result<u64> {
+        let mut statement =
+            self.connection.prepare_cached("SELECT total(input) FROM facts WHERE log = ? AND kind >= ?")?;
+        statement
+            .query_row([log as i64, FactKind::EstimatedSave as i64], |row| row.get::<_, f64>(0))
+            .map(|total| total as u64)
+    }
+
     /// Shows `visit` the passages that hold all `phrases`, best first, until it returns `false`.
     pub fn search(&self, phrases: &[String], visit: &mut dyn FnMut(Passage) -> bool) -> Result<()> {
         // In quotes, nothing that a person types is an operator.

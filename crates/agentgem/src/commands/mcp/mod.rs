@@ -1,0 +1,140 @@
+//! `mcp`: tools for an agent, over standard input and output.
+
+mod reach;
+
+use anyhow::Result;
+use clap::Args;
+use daemon::query::{Contents, Filter, Handoff, Hits, Query, Report};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
+use rmcp::service::RequestContext;
+use rmcp::{RoleServer, ServerHandler, ServiceExt, schemars, tool, tool_handler, tool_router};
+use serde::Deserialize;
+
+use self::reach::Reach;
+use crate::app::App;
+use crate::view;
+
+const USUAL_HITS: usize = 10;
+const MOST_HITS: usize = 50;
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// Let the agent see the sessions of every project, not only of the current one
+    #[arg(long)]
+    all_projects: bool,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let server = Server { reach: Reach::of_this_process(arguments.all_projects)? };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    runtime.block_on(async {
+        // A host that leaves before it has said anything is no failure of ours.
+        if let Ok(running) = server.serve(rmcp::transport::stdio()).await {
+            running.waiting().await?;
+        }
+        Ok(())
+    })
+}
+
+#[derive(Clone)]
+struct Server {
+    reach: Reach,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+#[schemars(crate = "rmcp::schemars")]
+struct SessionChoice {
+    /// The id of another session of this project. Leave it out for the current one.
+    session: Option<String>,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+#[schemars(crate = "rmcp::schemars")]
+struct Search {
+    /// Words that must all occur in one message. Words in double quotes must stand together.
+    query: String,
+    /// How many hits to return; 10 unless given.
+    limit: Option<usize>,
+}
+
+/// An `Err` reaches the model as a failed tool call.
+type Answer = Result<String, String>;
+
+/// Runs `work` off the protocol's thread, with settings and caches as they are now.
+async fn answer(work: impl FnOnce(&mut App) -> Result<String> + Send + 'static) -> Answer {
+    let text = tokio::task::spawn_blocking(|| work(&mut App::new(false)?)).await.map_err(|error| error.to_string())?;
+    text.map(|text| anstream::adapter::strip_str(&text).to_string()).map_err(|error| format!("{error:#}"))
+}
+
+impl Server {
+    async fn about_session(
+        &self,
+        choice: SessionChoice,
+        request: &RequestContext<RoleServer>,
+        draw: fn(daemon::logs::Log, &daemon::config::Settings) -> Result<String>,
+    ) -> Answer {
+        let call = request.meta.get("claudecode/toolUseId").and_then(|id| id.as_str()).map(str::to_owned);
+        let reach = self.reach.clone();
+        answer(move |app| draw(reach.session(app, choice.session, call.as_deref())?, app.settings())).await
+    }
+}
+
+#[tool_router]
+impl Server {
+    /// How heavy this session's context is: verdict, size against its limit, turns left, and what to do about it.
+    #[tool(annotations(read_only_hint = true))]
+    async fn hygiene(
+        &self,
+        Parameters(choice): Parameters<SessionChoice>,
+        request: RequestContext<RoleServer>,
+    ) -> Answer {
+        self.about_session(choice, &request, |log, settings| Ok(view::report::brief(&Report::read(log, settings)?)))
+            .await
+    }
+
+    /// What fills this session's context window, by category and largest item, and what was kept out of it.
+    #[tool(annotations(read_only_hint = true))]
+    async fn context(
+        &self,
+        Parameters(choice): Parameters<SessionChoice>,
+        request: RequestContext<RoleServer>,
+    ) -> Answer {
+        let without_bars =
+            |log, settings: &_| Ok(view::context::draw(&Contents::read(log, settings)?).replace(['█', '░'], ""));
+        self.about_session(choice, &request, without_bars).await
+    }
+
+    /// A brief of this session for a fresh one: goal, latest prompts, files edited, open to-dos and last failing check.
+    #[tool(annotations(read_only_hint = true))]
+    async fn handoff(
+        &self,
+        Parameters(choice): Parameters<SessionChoice>,
+        request: RequestContext<RoleServer>,
+    ) -> Answer {
+        self.about_session(choice, &request, |log, settings| Ok(Handoff::read(log, settings)?.text)).await
+    }
+
+    /// Full-text search over the prompts, replies, commands and tool output of this project's sessions.
+    #[tool(annotations(read_only_hint = true))]
+    async fn search(&self, Parameters(Search { query, limit }): Parameters<Search>) -> Answer {
+        let filter = Filter {
+            q: Some(query),
+            limit: Some(limit.unwrap_or(USUAL_HITS).clamp(1, MOST_HITS)),
+            ..self.reach.filter()
+        };
+        answer(|app| {
+            let Hits { hits } = app.client.ask(&Query::Search(filter))?;
+            Ok(if hits.is_empty() { "Nothing found.".to_owned() } else { view::search::draw(&hits) })
+        })
+        .await
+    }
+}
+
+#[tool_handler]
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let config = ServerConfig::new(ServerCapabilities::builder().enable_tools().build());
+        config.with_server_info(Implementation::new("agentgem", daemon::VERSION))
+    }
+}

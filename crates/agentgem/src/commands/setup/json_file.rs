@@ -1,0 +1,122 @@
+//! Someone else's JSON settings file, with a backup beside it that holds the file as it would be without us.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use serde_json::{Value, json};
+use similar::TextDiff;
+use store::files;
+
+pub(super) struct JsonFile {
+    pub(super) path: PathBuf,
+    current: Content,
+    backup: Content,
+}
+
+/// A missing or empty file holds an empty object.
+struct Content {
+    bytes: Option<Vec<u8>>,
+    value: Value,
+}
+
+impl Content {
+    fn read(path: &Path) -> Result<Self> {
+        let bytes = path
+            .exists()
+            .then(|| fs::read(path))
+            .transpose()
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        let text = bytes.as_deref().unwrap_or_default();
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii_end();
+        let parsed = if text.is_empty() { Ok(Default::default()) } else { serde_json::from_slice(text) };
+        let refusal = |error| {
+            anyhow!("{} is no JSON object ({error}), so nothing was changed; mend it and try again", path.display())
+        };
+        Ok(Self { value: Value::Object(parsed.map_err(refusal)?), bytes })
+    }
+}
+
+fn pretty(value: &Value) -> String {
+    format!("{value:#}\n")
+}
+
+impl JsonFile {
+    pub(super) fn read(path: PathBuf) -> Result<Self> {
+        Ok(Self { current: Content::read(&path)?, backup: Content::read(&backup_of(&path))?, path })
+    }
+
+    pub(super) fn value(&self) -> &Value {
+        &self.current.value
+    }
+
+    /// The file as it was when we last changed it, without our entries.
+    pub(super) fn original(&self) -> &Value {
+        &self.backup.value
+    }
+
+    pub(super) fn diff(&self, new: &Value) -> String {
+        let (old, new, name) = (pretty(self.value()), pretty(new), self.path.to_string_lossy());
+        // No lines of context, since the lines around ours may hold keys.
+        TextDiff::from_lines(&old, &new).unified_diff().context_radius(0).header(&name, &name).to_string()
+    }
+
+    /// The bytes that spell `value` as its author did, if we have them; `None` for a file that was never there.
+    fn spelling(&self, value: &Value) -> Option<Vec<u8>> {
+        let known = [&self.current, &self.backup].into_iter().find(|content| content.value == *value);
+        known.map_or_else(|| Some(pretty(value).into_bytes()), |content| content.bytes.clone())
+    }
+
+    /// Writes `new`, and keeps `without_ours` as the backup for as long as the two differ.
+    pub(super) fn write(&self, new: &Value, without_ours: &Value) -> Result<()> {
+        let backup = backup_of(&self.path);
+        if new != without_ours {
+            put(&backup, self.spelling(without_ours))?;
+        }
+        if new != self.value() {
+            put(&self.path, self.spelling(new))?;
+        }
+        if new == without_ours { put(&backup, None) } else { Ok(()) }
+    }
+}
+
+fn backup_of(path: &Path) -> PathBuf {
+    path.with_added_extension("agentgem-backup")
+}
+
+/// Replaces the file at once, keeping its mode and any link that leads to it.
+fn put(path: &Path, bytes: Option<Vec<u8>>) -> Result<()> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let mode = target.metadata().map(|found| found.permissions()).ok();
+    let written = match bytes {
+        Some(bytes) => files::replace(&target, &bytes)
+            .and_then(|()| mode.map_or(Ok(()), |mode| fs::set_permissions(&target, mode))),
+        None if mode.is_some() => fs::remove_file(path),
+        None => Ok(()),
+    };
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The object or list under `key`, made like `empty` if it is missing.
+pub(super) fn child<'a>(parent: &'a mut Value, key: &str, empty: Value) -> Result<&'a mut Value> {
+    let kind = std::mem::discriminant(&empty);
+    let slot = parent.as_object_mut().map(|fields| fields.entry(key).or_insert(empty));
+    slot.filter(|slot| std::mem::discriminant(&**slot) == kind)
+        .ok_or_else(|| anyhow!("`{key}` does not have the shape that it should"))
+}
+
+/// Gives `key` the value that it has in `original`, or removes it, leaving the other keys in their order.
+pub(super) fn restore(parent: &mut Value, key: &str, original: &Value) {
+    match (parent.as_object_mut(), original.get(key)) {
+        (Some(fields), Some(value)) => fields.insert(key.to_owned(), value.clone()),
+        (Some(fields), None) => fields.shift_remove(key),
+        (None, _) => None,
+    };
+}
+
+/// Removes `key` if it is an empty object or list that `original` does not have.
+pub(super) fn prune(parent: &mut Value, key: &str, original: &Value) {
+    if [json!({}), json!([])].contains(&parent[key]) && original.get(key).is_none() {
+        restore(parent, key, original);
+    }
+}

@@ -1,0 +1,44 @@
+//! `setup`: the only command that changes an agent's files, and only on request.
+
+mod claude;
+mod json_file;
+mod register;
+
+use anyhow::Result;
+use clap::Args;
+use daemon::Folders;
+use transcript::Agent;
+
+use self::register::Register;
+use crate::view::style;
+use crate::{app, cli};
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    #[arg(value_parser = cli::agent_parser())]
+    agent: Agent,
+    /// Take out what setup has added
+    #[arg(long)]
+    remove: bool,
+    /// Show the changes without making them
+    #[arg(long)]
+    dry_run: bool,
+    /// Put our status line in the place of your own; --remove brings yours back
+    #[arg(long, conflicts_with = "remove")]
+    replace_statusline: bool,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    let folders = Folders::of_user()?;
+    let done = match arguments.agent {
+        Agent::Claude => claude::run(arguments, &folders)?,
+        other => format!("{} needs no set-up: the daemon finds its logs by itself.", other.profile().title),
+    };
+    app::print(&(style::safe_lines(&done) + "\n"))
+}
+
+/// Undoes every set-up, also those made under another environment.
+pub(super) fn undo_all(folders: &Folders) -> Result<Option<String>> {
+    let done = claude::undo_all(folders, &Register::new(folders))?;
+    Ok((!done.is_empty()).then(|| done.join("\n")))
+}
