@@ -73,8 +73,9 @@ impl ConfigFile {
             |offset: usize| text.as_bytes()[..offset.min(text.len())].iter().filter(|&&byte| byte == b'\n').count() + 1;
         let refusal = |cause: &toml::de::Error, key: Option<String>| {
             let line = cause.span().map(|span| line_at(span.start));
-            let written = || Some(text.lines().nth(line? - 1)?.split('=').next()?.trim().to_owned());
-            error(line, key.or_else(written).filter(|key| !key.is_empty()), cause.message().trim().to_owned())
+            let written = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
+            let hint = if key.is_none() { pasting_hint(written) } else { None };
+            error(line, key.or_else(|| key_of(written)), hint.unwrap_or(cause.message().trim()).to_owned())
         };
         let document = toml::Deserializer::parse(text).map_err(|cause| refusal(&cause, None))?;
         let file: Self = serde_path_to_error::deserialize(document)
@@ -104,6 +105,8 @@ impl ConfigFile {
         let own = &self.thresholds;
         let is_share = |value: f64| value > 0.0 && value <= 1.0;
         let share = "must be a share above 0 and up to 1, such as 0.8";
+        let is_mixed_usual = own.mixed_score == Thresholds::default().mixed_score;
+        let moved_score = if is_mixed_usual { "bounded_score" } else { "mixed_score" };
         let checks = [
             ("filling", is_share(own.filling), share),
             ("full", is_share(own.full), share),
@@ -115,7 +118,7 @@ impl ConfigFile {
             ("pingpong_switches", own.pingpong_switches > 0, "must be at least 1"),
             ("rereads", own.rereads > 1, "must be at least 2"),
             ("bounded_score", own.bounded_score <= 100, "must be at most 100"),
-            ("mixed_score", own.mixed_score <= own.bounded_score, "mixed_score must not be above bounded_score"),
+            (moved_score, own.mixed_score <= own.bounded_score, "mixed_score must not be above bounded_score"),
         ];
         checks.into_iter().find(|(_, holds, _)| !holds).map(|(key, _, cause)| at(&["thresholds", key], cause))
     }
@@ -128,6 +131,22 @@ impl ConfigFile {
             weights: self.weights.clone(),
         }
     }
+}
+
+/// The key that a line which is no TOML seems to set.
+fn key_of(line: &str) -> Option<String> {
+    let key = line.split_once('=')?.0.trim();
+    (!key.is_empty() && !key.contains(['#', '\r'])).then(|| key.to_owned())
+}
+
+/// Text from a web page or a chat brings characters that look right and that TOML refuses.
+fn pasting_hint(line: &str) -> Option<&'static str> {
+    let hints: [(&[char], _); 2] = [
+        (&['\u{a0}', '\u{202f}', '\u{200b}'], "it has a non-breaking or invisible space; type the line again"),
+        (&['“', '”', '‘', '’'], "it has curly quotes; use straight ones"),
+    ];
+    let fence = line.starts_with("```").then_some("this is a Markdown fence; delete the line");
+    fence.or_else(|| hints.into_iter().find_map(|(characters, hint)| line.contains(characters).then_some(hint)))
 }
 
 /// Where `key` is written, or else the nearest table above it.
