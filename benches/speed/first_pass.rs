@@ -15,6 +15,8 @@ pub(crate) fn measure(options: &Options) -> Result<Vec<Row>> {
     let ours = |arguments: &[&str]| run::from_nothing(home, home.command(arguments));
     let sync = |agentsview: &Path| {
         let mut command = home.program("unshare");
+        // It would otherwise leave the work to a server that outlives the command.
+        command.env("AGENTSVIEW_NO_DAEMON", "1");
         command.args(["--map-root-user", "--net"]).arg(agentsview).arg("sync");
         Ok(run::from_nothing(home, command)?.time)
     };
