@@ -164,3 +164,7 @@ impl Fold {
         (fold.columns().map(<[u64]>::len) == fold.saved).then_some(fold)
     }
 }
+
+#[cfg(test)]
+#[path = "fold_tests.rs"]
+mod tests;
