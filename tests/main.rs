@@ -2,5 +2,6 @@
 
 mod agents;
 mod living;
+mod core;
 mod nudges;
 mod support;
