@@ -1,7 +1,10 @@
 //! Drives the real binary, each test in a scratch home of its own.
 
 mod agents;
-mod living;
+mod caches;
 mod core;
+mod embedded;
+mod inside;
+mod living;
 mod nudges;
 mod support;

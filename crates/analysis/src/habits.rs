@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use hygiene::Scorer;
+use hygiene::{Rules, Scorer};
 use serde::{Deserialize, Serialize};
 use transcript::models::Model;
 use transcript::{Action, Call, Event, Facts, Kind, Reply, ToolResult, hash};
@@ -65,10 +65,12 @@ pub struct HabitCounter {
 
 impl HabitCounter {
     /// `scorer` has not been fed `event` yet.
-    pub fn observe(&mut self, event: &Event<'_>, facts: &Facts, scorer: &Scorer, begins_epoch: bool) {
+    pub fn observe(&mut self, event: &Event<'_>, facts: &Facts, scorer: &Scorer, rules: &Rules) {
         match &event.kind {
             _ if event.aside => {}
-            Kind::Reply(reply) => self.turn(reply, event, facts, scorer.has_nudged(), begins_epoch),
+            Kind::Reply(reply) => {
+                self.turn(reply, event, facts, scorer.has_nudged(rules), scorer.would_begin_epoch(reply, rules))
+            }
             Kind::ToolCall(call) => self.call(call, facts),
             Kind::ToolResult(result) => self.result(result, event.turn),
             _ => {}

@@ -61,7 +61,11 @@ impl Activity {
         match &event.kind {
             Kind::Prompt { text, images } => {
                 self.has_prompt = true;
-                self.add(piece(Category::User, &text.head(120), estimate(text.size())));
+                // A prompt is listed with the turn that answers it.
+                self.add(Item {
+                    turn: event.turn + 1,
+                    ..piece(Category::User, &text.head(120), estimate(text.size()))
+                });
                 self.add(piece(Category::Images, "pasted image", u64::from(*images) * USUAL_IMAGE_TOKENS));
             }
             Kind::Spend(spend) => self.logged_output = self.logged_output.max(spend.usage.output),

@@ -181,9 +181,10 @@ impl Scorer {
         self.open.is_none() || self.is_compacted() || has_fallen
     }
 
-    /// Whether a finished turn of this epoch was a nudge.
-    pub fn has_nudged(&self) -> bool {
+    /// Whether a turn of this epoch was a nudge.
+    pub fn has_nudged(&self, rules: &Rules) -> bool {
         self.record.nudge.is_some()
+            || Verdict::of(self.detectors.scores(rules).total, &rules.thresholds) > Verdict::Bounded
     }
 
     fn begin_turn(&mut self, reply: &Reply, at: Option<Timestamp>, reader: &Reader, rules: &Rules) {

@@ -69,7 +69,7 @@ fn categories(contents: &Contents, total: u64) -> String {
 
 fn largest(contents: &Contents) -> String {
     let rows = contents.largest.iter().map(|piece| {
-        let kind = name(piece.category).trim_end_matches('s').to_lowercase();
+        let kind = name(piece.category).to_lowercase();
         [
             Cell::plain(short(piece.tokens)),
             Cell::dim(format!("turn {}", piece.turn)),

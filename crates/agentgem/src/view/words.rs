@@ -32,9 +32,18 @@ pub(crate) fn tokens(context: &Context) -> String {
     context.tokens.map_or_else(|| "?".to_owned(), |tokens| format!("{about}{}", short(tokens)))
 }
 
+/// No forecast is good for more turns than this.
+const FARTHEST_FORECAST: u32 = 500;
+
+pub(crate) fn about_turns(turns: u32) -> String {
+    if turns > FARTHEST_FORECAST { format!("{FARTHEST_FORECAST}+") } else { format!("~{turns}") }
+}
+
 pub(crate) fn turns_left(context: &Context) -> Option<String> {
-    context.turns_left.map(|turns| {
-        if turns == 0 { "at the limit".to_owned() } else { format!("about {} left", counted(turns, "turn")) }
+    context.turns_left.map(|turns| match turns {
+        0 => "at the limit".to_owned(),
+        1..=FARTHEST_FORECAST => format!("about {} left", counted(turns, "turn")),
+        _ => format!("over {FARTHEST_FORECAST} turns left"),
     })
 }
 

@@ -87,10 +87,8 @@ impl Extractor {
     ) -> Result<()> {
         let (event, facts) = (step.event, step.reader.facts());
         self.last_time = event.at.unwrap_or(self.last_time);
-        let begins_epoch =
-            matches!(&event.kind, Kind::Reply(reply) if step.scorer.would_begin_epoch(reply, &settings.rules));
         self.auditor.observe(event, facts);
-        self.habits.observe(event, facts, step.scorer, begins_epoch);
+        self.habits.observe(event, facts, step.scorer, &settings.rules);
         match self.saves.observe(event, step.reader.agent().profile().edits_save) {
             Some(save) if save.counts() => writer.put_fact(log, &save_fact(&save, self.last_time))?,
             Some(save) => writer.remove_fact(log, save.key)?,

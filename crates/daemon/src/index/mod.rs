@@ -84,7 +84,9 @@ impl Indexer {
     /// Waits until the index has all that the tracker has now, or for `patience`. Returns how far it is, if it is not done.
     pub(crate) fn catch_up(&self, patience: Duration) -> Result<Option<Progress>> {
         let wanted = Some(self.tracker.generation());
+        let was_deleted = self.peek(|index| Ok(index.is_orphaned())) == Some(true);
         let mut passes = self.passes.lock();
+        passes.done.take_if(|_| was_deleted);
         if passes.done >= wanted && passes.failure.is_none() {
             return Ok(None);
         }
@@ -113,18 +115,23 @@ impl Indexer {
         question(&self.index.try_lock()?.as_ref()?.0).ok()
     }
 
-    fn with_index<T>(&self, work: impl FnOnce(&mut Index) -> Result<T>) -> Result<T> {
+    /// Opens the index, unless the one that is open still serves.
+    fn open(&self) -> Result<()> {
         let settings = self.tracker.settings();
         let (mut slot, fingerprint) = (self.index.lock(), settings.index_fingerprint());
-        let usable = slot.take().filter(|(index, opened_under)| *opened_under == fingerprint && !index.is_orphaned());
-        let open = || {
-            if *self.mode.lock() == Mode::Apart {
-                Index::temporary()
-            } else {
-                Index::open(&settings.folders.cache, fingerprint)
-            }
-        };
-        let mut index = usable.map_or_else(open, |(index, _)| Ok(index))?;
+        if slot.take_if(|(index, opened_under)| *opened_under != fingerprint || index.is_orphaned()).is_some()
+            || slot.is_none()
+        {
+            let is_apart = *self.mode.lock() == Mode::Apart;
+            let index = if is_apart { Index::temporary() } else { Index::open(&settings.folders.cache, fingerprint) }?;
+            *slot = Some((index, fingerprint));
+        }
+        Ok(())
+    }
+
+    fn with_index<T>(&self, work: impl FnOnce(&mut Index) -> Result<T>) -> Result<T> {
+        let mut slot = self.index.lock();
+        let (mut index, fingerprint) = slot.take().context("it is being rebuilt")?;
         let outcome = work(&mut index);
         match outcome.as_ref().err().and_then(|error| error.downcast_ref()) {
             Some(error) if index::is_damage(error) => {
@@ -181,6 +188,7 @@ impl Indexer {
     /// Returns how many logs had changed.
     fn pass(&self, on_progress: &mut dyn FnMut(Progress)) -> Result<usize> {
         let settings = self.tracker.settings();
+        self.open()?;
         let mut known = self.with_index(|index| Ok(index.signatures()?))?;
         let logs = self.tracker.readable_logs().into_iter().map(|(log, stamp, digest)| {
             let signature = signature(&log, stamp, digest);

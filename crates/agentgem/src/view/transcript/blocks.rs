@@ -46,7 +46,7 @@ impl Blocks {
             Kind::Thinking { text, .. } => self.clipped(marked(DIM, "∴ ", self.text(text, DIM.italic(), OF_ASIDES))),
             Kind::ToolCall(call) => self.call(call),
             Kind::NestedCall(call) => marked(PLAIN, "  ", self.call(call)),
-            Kind::Injection(injection) => self.injection(injection),
+            Kind::Injection(injection) if injection.text.size() > 0 => self.injection(injection),
             Kind::Notice { text } => self.clipped(marked(WARN, "! ", self.text(text, WARN, OF_ASIDES))),
             Kind::Replaced { replacement: Some(_), .. } => vec![Line::of(DIM, "· an earlier message was shortened")],
             Kind::Replaced { replacement: None, .. } => vec![Line::of(DIM, "· an earlier message left the context")],
@@ -129,7 +129,7 @@ impl Blocks {
 
     pub(super) fn result(&self, result: &ToolResult<'_>, output: &str) -> Vec<Line> {
         let style = if result.failed { BAD } else { DIM };
-        let lines = output.trim_end().trim_start_matches('\n').lines();
+        let lines = unfenced(output.trim_end().trim_start_matches('\n')).lines();
         let rows = if self.is_full { lines.map(|line| (line, 1)).collect() } else { counted_lines(lines) };
         let room = self.room.map(|room| room - 4);
         let row = |&(text, count): &(&str, u32)| {
@@ -158,6 +158,12 @@ fn marked(style: Style, marker: &str, lines: impl IntoIterator<Item = Line>) -> 
         .enumerate()
         .map(|(index, line)| line.after(style, if index == 0 { marker } else { &indent }))
         .collect()
+}
+
+/// Takes off the fence that an agent has put around a command's whole output.
+fn unfenced(output: &str) -> &str {
+    let inner = output.strip_prefix("```stdout\n").and_then(|rest| rest.strip_suffix("\n```"));
+    inner.filter(|inner| !inner.contains("\n```stderr\n")).unwrap_or(output)
 }
 
 /// A line that repeats the one before it, or a warning that repeats any earlier one, is counted instead.

@@ -66,7 +66,7 @@ impl Dialect for Gptme {
         name: "gptme",
         title: "gptme",
         compact: "/compact",
-        restart: "type /exit and start a new chat",
+        restart: "start a new chat after /exit",
         variables: &["GPTME_LOGS_HOME", "GPTME_CONTEXT_BUDGET"],
         keeps_recent: true,
         edits_save: false,

@@ -1,0 +1,64 @@
+//! Full-text recall.
+
+use serde_json::{Value, json};
+
+use super::SHOP;
+use crate::support::{Claude, Codex, Gptme, Home, Pi};
+
+fn hits(home: &Home, query: &str) -> Vec<Value> {
+    let answer: Value = serde_json::from_str(&home.text(&["search", "--json", "--", query])).unwrap();
+    answer["hits"].as_array().unwrap().clone()
+}
+
+#[test]
+fn every_agent_s_text_is_found_with_the_turn_that_shows_it() {
+    let home = Home::new();
+    let claude = Claude::new(&home, SHOP);
+    claude.turn(10_000);
+    claude.add(&[claude.prompt("Why is the Zébra grey?"), claude.reply(11_000)]);
+    Gptme::new(&home, "otter", "markdown").reply(9_000, "The zébra is fine.").replace();
+    Codex::new(&home, SHOP).begin(json!({})).call(9_000, "exec_command", json!({ "cmd": "cd zoo\nzébra --feed" }), &[]);
+    Pi::new(&home, SHOP).call(5_000, "bash", json!({ "command": "ls" }), &format!("{} zébra", "filler ".repeat(5_000)));
+
+    let found = hits(&home, "zébra");
+    let mut kinds: Vec<String> = found
+        .iter()
+        .map(|hit| format!("{} {}", hit["agent"].as_str().unwrap(), hit["kind"].as_str().unwrap()))
+        .collect();
+    kinds.sort();
+    assert_eq!(kinds, ["claude prompt", "codex call", "gptme reply", "pi result"]);
+    for hit in found {
+        let [start, end] = [0, 1].map(|end| hit["highlights"][0][end].as_u64().unwrap() as usize);
+        let marked: String = hit["snippet"].as_str().unwrap().chars().take(end).skip(start).collect();
+        let shown =
+            home.text(&["show", hit["session"].as_str().unwrap(), "--full", "--turn", &hit["turn"].to_string()]);
+        assert!(marked.to_lowercase() == "zébra" && shown.contains(&marked), "{hit}");
+    }
+}
+
+#[test]
+fn any_text_is_a_query_and_a_deleted_log_leaves_the_index() {
+    let home = Home::new();
+    let log = Claude::new(&home, SHOP);
+    log.add(&[log.prompt("Open foo-bar.rs and NOT the other one."), log.reply(10_000)]);
+    for (query, count) in
+        [("foo-bar.rs", 1), ("NOT", 1), ("\"other one", 1), ("\"one other\"", 0), ("-*(^:", 0), ("", 0), ("a OR", 0)]
+    {
+        assert_eq!(hits(&home, query).len(), count, "{query}");
+    }
+    std::fs::remove_file(&log.path).unwrap();
+    assert!(hits(&home, "foo").is_empty());
+}
+
+#[test]
+fn the_config_keeps_projects_or_everything_out_of_search_but_not_out_of_usage() {
+    let home = Home::new();
+    [SHOP, "/home/dev/secret"].iter().for_each(|project| Claude::new(&home, project).turn(10_000));
+    let _daemon = home.daemon(&[]);
+    assert_eq!(hits(&home, "carry").len(), 2);
+    home.configure("[search]\nexclude_projects = ['secret']");
+    assert_eq!(hits(&home, "carry").iter().map(|hit| &hit["project"]).collect::<Vec<_>>(), [SHOP]);
+    home.configure("[search]\nenabled = false");
+    assert!(home.error(&["search", "carry"], 1).contains("search is turned off"));
+    assert_eq!(home.json(&["usage"])["totals"]["requests"], 2);
+}
