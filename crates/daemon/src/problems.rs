@@ -14,24 +14,31 @@ pub struct Problem {
     pub fix: String,
 }
 
-#[derive(Default)]
-pub(crate) struct Problems(Mutex<BTreeMap<&'static str, Problem>>);
+pub(crate) struct Problems {
+    standing: Mutex<BTreeMap<&'static str, Problem>>,
+    /// A command would say the same at every run, so only the daemon logs.
+    is_logged: bool,
+}
 
 impl Problems {
+    pub(crate) fn new(is_logged: bool) -> Self {
+        Self { standing: Mutex::default(), is_logged }
+    }
+
     pub(crate) fn raise(&self, id: &'static str, detail: String, fix: &str) {
         let problem = Problem { id: id.to_owned(), detail, fix: fix.to_owned() };
-        if self.0.lock().insert(id, problem.clone()).is_none() {
+        if self.standing.lock().insert(id, problem.clone()).is_none() && self.is_logged {
             tracing::warn!("{}. {fix}", problem.detail);
         }
     }
 
     pub(crate) fn clear(&self, id: &'static str) {
-        if self.0.lock().remove(id).is_some() {
+        if self.standing.lock().remove(id).is_some() && self.is_logged {
             tracing::info!("the {id} problem is over");
         }
     }
 
     pub(crate) fn list(&self) -> Vec<Problem> {
-        self.0.lock().values().cloned().collect()
+        self.standing.lock().values().cloned().collect()
     }
 }

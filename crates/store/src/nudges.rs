@@ -114,6 +114,12 @@ impl NudgeLog {
     pub fn append(&self, entry: &Entry) -> io::Result<()> {
         let _lock = Lock::wait(&self.path.with_extension("lock"))?;
         files::append_line(&self.path, &serde_json::to_string(entry)?)?;
+        // The entry is in, and a caller that saw an error would add it again. The next one tries the cut anew.
+        let _ = self.cut_if_large();
+        Ok(())
+    }
+
+    fn cut_if_large(&self) -> io::Result<()> {
         if std::fs::metadata(&self.path)?.len() > LARGEST_FILE as u64 {
             let content = std::fs::read(&self.path)?;
             let newer = &content[content.len().saturating_sub(LARGEST_FILE / 2)..];

@@ -18,6 +18,8 @@ use crate::{Problem, Progress};
 /// A daemon that takes longer than this to say anything is stopped or stuck.
 const REPLY_PATIENCE: Duration = Duration::from_secs(3);
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+/// A daemon that has found nothing to read and is still not done after about twice this is stuck.
+const LONGEST_SCAN: Duration = Duration::from_secs(15);
 const RESTART: &str = "Restart it with `agentgem service restart`, or by hand if that is how you started it.";
 
 /// Is told how far a long read is.
@@ -67,14 +69,12 @@ impl Client {
     }
 
     fn ask_daemon(&mut self, query: &Query) -> Result<Option<String>> {
-        loop {
-            let reply = match socket::get(&self.settings.folders, &query.route(), PROGRESS_EVERY, REPLY_PATIENCE) {
+        let mut wait = PROGRESS_EVERY;
+        while wait < LONGEST_SCAN {
+            let reply = match socket::get(&self.settings.folders, &query.route(), wait, REPLY_PATIENCE) {
                 Ok(Some(reply)) => reply,
                 Ok(None) => return Ok(None),
-                Err(_) => {
-                    self.bypass(None, "the daemon does not answer".to_owned(), RESTART);
-                    return Ok(None);
-                }
+                Err(_) => break,
             };
             if !self.fits(&reply) {
                 return Ok(None);
@@ -83,11 +83,15 @@ impl Client {
                 return Ok(Some(reply.body));
             }
             match serde_json::from_str(&reply.body).unwrap_or_default() {
+                // A daemon that polls starts a scan for each request, so one request has to outlast a scan.
+                Failure { progress: Some(Progress { total: 0, .. }), .. } => wait *= 2,
                 Failure { progress: progress @ Some(_), .. } => (self.on_progress)(progress),
                 Failure { error, .. } if reply.status < 500 => bail!(error),
                 Failure { .. } => return Ok(None),
             }
         }
+        self.bypass(None, "the daemon does not answer".to_owned(), RESTART);
+        Ok(None)
     }
 
     fn fits(&mut self, reply: &Reply) -> bool {

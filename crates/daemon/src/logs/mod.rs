@@ -21,7 +21,7 @@ pub use self::fold::{Fold, Observer, Step};
 pub use self::machine::Machine;
 pub(crate) use self::machine::decode_text;
 pub(crate) use self::project::{Checkout, ProjectPattern};
-pub(crate) use self::stamp::Stamp;
+pub(crate) use self::stamp::{Identity, Stamp};
 pub(crate) use self::summary::Summary;
 pub use self::summary::{LIVE_FOR, Session};
 

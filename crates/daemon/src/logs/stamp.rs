@@ -3,9 +3,20 @@
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::time::SystemTime;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+
+/// Tells a folder from one that took its place. An inode's number alone does not: ext4 uses it again at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Identity(u64, u64, Option<SystemTime>);
+
+impl Identity {
+    pub(crate) fn at(path: &Path) -> Option<Self> {
+        path.metadata().ok().map(|found| Self(found.dev(), found.ino(), found.created().ok()))
+    }
+}
 
 /// While its stamp is the same, a file need not be opened.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 use store::nudges::{Attempt, Channel, Entry, Nudge, NudgeLog, Outcome, Shown};
 use tokio::sync::broadcast;
-use tokio::task::JoinSet;
+use tokio::task::{JoinHandle, JoinSet};
 use transcript::Agent;
 
 use super::desktop::{self, Notification};
@@ -20,6 +20,8 @@ use crate::tracker::Tracker;
 const FIRST_RETRY: Duration = Duration::from_secs(2);
 const LONGEST_RETRY: Duration = Duration::from_secs(60);
 const MOST_REMEMBERED: usize = 4096;
+/// For each channel. The other nudges stay due, and go as these end.
+const MOST_SENDS_AT_ONCE: usize = 4;
 
 type SessionKey = (Agent, String);
 type Sent = (Nudge, Channel, Result<Option<Shown>>);
@@ -71,8 +73,13 @@ impl Courier {
         Self { tracker, announcements, log, record, unwritten: 0, holds, latest, sending }
     }
 
+    /// It gets a thread of its own, so that a slow disk or a held lock on the record keeps no command waiting.
+    pub(crate) fn spawn(self, stop: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
+        tokio::task::spawn_blocking(|| tokio::runtime::Handle::current().block_on(self.run(stop)))
+    }
+
     /// Runs until `stop`, then waits a moment for sends under way, so that they are recorded and not repeated.
-    pub(crate) async fn run(mut self, stop: impl Future<Output = ()>) {
+    async fn run(mut self, stop: impl Future<Output = ()>) {
         let mut changes = self.tracker.subscribe();
         let mut clock = tokio::time::interval(FIRST_RETRY);
         clock.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
@@ -118,13 +125,17 @@ impl Courier {
             return;
         }
         *latest = summary.last_active;
-        let Some(nudge) = message::compose(summary, settings.nudge.minimal) else { return };
+        let Some(mut nudge) = message::compose(summary, settings.nudge.minimal) else { return };
+        if summary.standing.nudge.is_some_and(|turn| turn.at.is_none()) {
+            nudge.turn_at = policy::stand_in_time(&nudge, summary.last_active, &self.record);
+        }
         let channels =
             [(Channel::Desktop, settings.nudge.desktop), (Channel::Command, settings.nudge.command.is_some())];
         for (channel, _) in channels.into_iter().filter(|&(_, is_on)| is_on) {
             let key = (session.clone(), channel);
             let is_held = self.holds.get(&key).is_some_and(|hold| hold.applies(summary.last_active));
             if is_held
+                || self.is_busy(channel)
                 || !policy::is_news(&nudge, channel, &self.record, now)
                 || self.is_a_copy(summary, &nudge, channel)
             {
@@ -139,6 +150,12 @@ impl Courier {
                 None => self.send(nudge.clone(), channel, &settings),
             }
         }
+    }
+
+    fn is_busy(&self, channel: Channel) -> bool {
+        let sends =
+            self.holds.iter().filter(|((_, on), hold)| *on == channel && matches!(hold.reason, Reason::Sending));
+        sends.count() >= MOST_SENDS_AT_ONCE
     }
 
     /// Not every agent marks what a fork has copied. Such a fork ends with a reply that its source has too.

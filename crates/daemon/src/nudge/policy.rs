@@ -24,6 +24,15 @@ pub(super) fn is_news(nudge: &Nudge, channel: Channel, record: &[Entry], now: Ti
     })
 }
 
+/// A time for a turn that has none: the one it was recorded with, or else one after the session's earlier nudges.
+pub(super) fn stand_in_time(nudge: &Nudge, last_active: Timestamp, record: &[Entry]) -> Timestamp {
+    match record.iter().map(|entry| &entry.nudge).rfind(|last| last.is_about_the_session_of(nudge)) {
+        Some(last) if last.turn == nudge.turn => last.turn_at,
+        Some(last) => last.turn_at.checked_add(SignedDuration::from_millis(1)).unwrap_or(last.turn_at).max(last_active),
+        None => last_active,
+    }
+}
+
 /// Why the user does not want `nudge` now.
 pub(super) fn silenced_by(nudge: &Nudge, settings: &Settings, now: Timestamp) -> Option<&'static str> {
     let silence = Silence::read(&settings.folders.data);

@@ -12,6 +12,7 @@ use store::files::{self, Lock};
 use tokio::net::UnixListener;
 use tokio::task::JoinHandle;
 
+use super::connections::Connections;
 use super::{Daemon, routes};
 use crate::Folders;
 
@@ -86,7 +87,7 @@ impl Instance {
         // A command whose environment differs from ours finds the socket through this note.
         let _ = self.lock.write_note(socket.as_os_str().as_encoded_bytes());
         *daemon.socket.lock() = Some(socket.to_string_lossy().into_owned());
-        let serving = axum::serve(listener, routes::router(Arc::clone(daemon)));
+        let serving = axum::serve(Connections::new(listener), routes::router(Arc::clone(daemon)));
         self.listening = Some((socket, tokio::spawn(async { drop(serving.await) })));
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The daemon: one instance, its threads, its socket and its end.
 
+mod connections;
 mod instance;
 mod routes;
 
@@ -80,7 +81,7 @@ async fn serve(settings: Settings, is_nudging: bool) -> Result<Ending> {
     };
     let (stop_courier, courier_stopped) = oneshot::channel::<()>();
     let courier = is_nudging.then(|| Courier::new(Arc::clone(&daemon.tracker), daemon.nudges.clone()));
-    let courier = courier.map(|courier| tokio::spawn(courier.run(async { drop(courier_stopped.await) })));
+    let courier = courier.map(|courier| courier.spawn(async { drop(courier_stopped.await) }));
 
     let ending = loop {
         if !instance.maintain(&daemon) {

@@ -56,7 +56,9 @@ impl Backlog {
     pub(super) fn push_front(&self, tracker: &Arc<Tracker>, found: Found) {
         let mut state = self.state.lock();
         if state.queue.front().is_none_or(|(first, _)| *first != found) {
-            state.queue.push_front((found, 0));
+            let size = found.log.path.metadata().map_or(0, |found| found.len());
+            state.progress.total += size;
+            state.queue.push_front((found, size));
         }
         self.staff(&mut state, tracker, 1);
     }

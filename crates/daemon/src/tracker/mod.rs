@@ -93,7 +93,7 @@ impl Tracker {
             backlog: Backlog::new(in_background),
             unlisted_folders: Mutex::default(),
             changes: broadcast::channel(CHANGES_KEPT).0,
-            problems: Problems::default(),
+            problems: Problems::new(in_background),
         })
     }
 
@@ -129,11 +129,9 @@ impl Tracker {
         *self.unlisted_folders.lock() = unlisted;
         let present: HashSet<&Path> = logs.iter().map(|found| found.log.path.as_path()).collect();
         // A log that was renamed over while its folder was listed may be missing from the list.
-        let is_ours = |path: &Path| settings.roots.iter().any(|root| path.starts_with(&root.path)) && path.exists();
-        known
-            .iter()
-            .filter(|path| !present.contains(path.as_path()) && !is_ours(path))
-            .for_each(|path| self.forget(path));
+        for path in known.iter().filter(|path| !present.contains(path.as_path())) {
+            self.forget_if_gone(path);
+        }
         self.queue_changed(logs);
     }
 
@@ -164,13 +162,6 @@ impl Tracker {
             .filter(|(path, _)| path.starts_with(folder))
             .map(|(_, slot)| slot.found.clone())
             .collect()
-    }
-
-    fn forget(&self, path: &Path) {
-        let removed = self.slots.lock().remove(path);
-        if let Some(slot) = removed.filter(|slot| !slot.found.is_subagent) {
-            self.cache.remove(slot.found.log.key());
-        }
     }
 
     /// Waits until the queue is empty, or for `patience`. Returns how far it is, if it is not done.

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use store::verdicts::Save;
+use store::verdicts::{Health, Save};
 
 use super::{Slot, Tracker};
 use crate::logs::{Fold, Log};
@@ -41,18 +41,23 @@ impl Tracker {
         }
     }
 
-    /// Saves what has changed. Returns whether the cache took all of it.
-    pub(crate) fn save_changes(&self) -> bool {
+    fn check_cache(&self) -> Health {
         let health = self.cache.health();
         match &health.failure {
             Some(failure) => {
                 let detail =
                     format!("the cache in {} cannot be used: {failure}", self.settings().folders.cache.display());
-                let fix = "Verdicts are kept in memory meanwhile. Free some space there, or make the folder writable.";
+                let fix = "Only speed suffers meanwhile. Free some space there, or make the folder writable.";
                 self.problems.raise("cache", detail, fix);
             }
             None => self.problems.clear("cache"),
         }
+        health
+    }
+
+    /// Saves what has changed. Returns whether the cache took all of it.
+    pub(crate) fn save_changes(&self) -> bool {
+        let health = self.check_cache();
         let was_emptied = std::mem::replace(&mut *self.cache_restarts.lock(), health.restarts) != health.restarts;
         let (now, mut is_all_saved) = (Timestamp::now(), true);
         let mut slots = self.slots.lock();
@@ -82,5 +87,6 @@ impl Tracker {
             std::thread::sleep(Duration::from_millis(5));
         }
         self.cache.close();
+        self.check_cache();
     }
 }

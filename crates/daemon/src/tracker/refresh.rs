@@ -2,6 +2,7 @@
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::Arc;
 
 use transcript::Depth;
@@ -42,11 +43,10 @@ impl Tracker {
     pub(super) fn refresh(&self, found: &Found, machine: &Machine, most_bytes: u64) -> bool {
         let path = &found.log.path;
         loop {
-            let stamp = Stamp::at(path);
-            if stamp.is_none() && path.symlink_metadata().is_err() {
-                self.forget(path);
+            if self.forget_if_gone(path) {
                 return true;
             }
+            let stamp = Stamp::at(path);
             let (settings, fold, had_summary) = {
                 let mut slots = self.slots.lock();
                 let slot = slots.entry(path.clone()).or_insert_with(|| Slot::new(found.clone()));
@@ -68,6 +68,30 @@ impl Tracker {
                 return is_done;
             }
         }
+    }
+
+    /// Drops a log that was deleted or lies under no root any more. Returns whether it is such a one.
+    pub(super) fn forget_if_gone(&self, path: &Path) -> bool {
+        let is_ours = || self.settings().roots.iter().any(|root| path.starts_with(&root.path));
+        let is_gone = || !is_ours() || path.symlink_metadata().is_err();
+        if !is_gone() {
+            return false;
+        }
+        let mut slots = self.slots.lock();
+        // Another thread may have read a new file of this name since we looked.
+        if !is_gone() {
+            return false;
+        }
+        match slots.get_mut(path) {
+            // Its reader would publish into the slot of the next file of this name, so it has to drop the log itself.
+            Some(slot) if slot.is_claimed => slot.is_stale = true,
+            _ => {
+                if let Some(slot) = slots.remove(path).filter(|slot| !slot.found.is_subagent) {
+                    self.cache.remove(slot.found.log.key());
+                }
+            }
+        }
+        true
     }
 
     /// Releases the log's slot. Returns whether the log has to be read once more.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use crate::config::Settings;
-use crate::logs::Stamp;
+use crate::logs::{Identity, Stamp};
 use crate::memory;
 use crate::tracker::Tracker;
 
@@ -14,17 +14,17 @@ const RELEASE_MEMORY_EVERY: Duration = Duration::from_secs(3);
 
 pub(super) struct Chores {
     config_stamp: Option<Stamp>,
-    /// For each root, its inode and a digest of its agent's general settings.
-    roots: Vec<(Option<u64>, u64)>,
+    /// For each root, which folder it is and a digest of its agent's general settings.
+    roots: Vec<(Option<Identity>, u64)>,
     last_look: SystemTime,
     last_release: Instant,
 }
 
-fn survey(settings: &Settings) -> Vec<(Option<u64>, u64)> {
+fn survey(settings: &Settings) -> Vec<(Option<Identity>, u64)> {
     let machine = settings.machine();
     let look = |root: &crate::config::Root| {
         let any_log = root.path.join("any/any.jsonl");
-        (Stamp::at(&root.path).map(|stamp| stamp.inode), root.agent.settings_digest(&machine, &any_log, None))
+        (Identity::at(&root.path), root.agent.settings_digest(&machine, &any_log, None))
     };
     settings.roots.iter().map(look).collect()
 }

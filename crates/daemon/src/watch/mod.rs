@@ -14,7 +14,8 @@ use std::time::{Duration, Instant};
 use self::chores::Chores;
 use self::hints::Hints;
 use self::watches::Watches;
-use crate::logs::{classify, scan};
+use crate::config::Root;
+use crate::logs::{Found, classify, scan};
 use crate::sync::Mutex;
 use crate::tracker::{Progress, Tracker};
 
@@ -119,16 +120,29 @@ impl Watch {
             if path == root.path {
                 self.request_scan();
             } else if path.is_dir() {
-                logs.extend(scan(root, path, &mut |folder| self.watches.lock().add(root, folder)).0);
-                if self.is_polling() {
-                    self.request_scan();
-                }
+                logs.extend(self.explore(root, path));
             }
             match &logs[..] {
                 [only] => self.tracker.refresh_soon(only, machine),
                 _ => self.tracker.queue_changed(logs),
             }
         }
+    }
+
+    /// Watches a new folder and lists its logs.
+    fn explore(&self, root: &Root, folder: &Path) -> Vec<Found> {
+        // A link may lead to a folder that is watched under another name. Only a scan of the whole root can tell.
+        let mut has_link = false;
+        let (logs, failures) = scan(root, folder, &mut |folder| {
+            has_link |= folder.is_symlink();
+            if !has_link {
+                self.watches.lock().add(root, folder);
+            }
+        });
+        if has_link || !failures.is_empty() || self.is_polling() {
+            self.request_scan();
+        }
+        if has_link { Vec::new() } else { logs }
     }
 
     fn scan_forever(&self) {
@@ -142,6 +156,7 @@ impl Watch {
             let start = Instant::now();
             self.watches.lock().begin_scan();
             self.tracker.scan_all(&mut |root, folder| self.watches.lock().add(root, folder));
+            self.watches.lock().end_scan();
             pause =
                 if self.report_watches() { (start.elapsed() * POLLING_REST).clamp(TICK, SLOW_SCAN) } else { SLOW_SCAN };
             if !self.is_ready() {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +10,7 @@ use notify::{Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatc
 
 use super::hints::Hints;
 use crate::config::Root;
+use crate::logs::Identity;
 
 /// inotify needs a watch for each folder, and we choose them, so that a link to a workspace is never followed.
 /// FSEvents covers a whole tree with one.
@@ -19,24 +19,26 @@ const WATCHES_EACH_FOLDER: bool = cfg!(target_os = "linux");
 pub(super) struct Watches {
     hints: Arc<Hints>,
     watcher: Option<RecommendedWatcher>,
-    /// With their inodes, or `None` where the watch may have been lost.
-    folders: BTreeMap<PathBuf, Option<u64>>,
+    /// `None` where the watch may have been lost.
+    folders: BTreeMap<PathBuf, Option<Identity>>,
     failure: Option<String>,
+    /// The last scan's failure, which stands until the next has tried every folder.
+    earlier_failure: Option<String>,
 }
 
 impl Watches {
     pub(super) fn new(hints: Arc<Hints>) -> Self {
-        Self { hints, watcher: None, folders: BTreeMap::new(), failure: None }
+        Self { hints, watcher: None, folders: BTreeMap::new(), failure: None, earlier_failure: None }
     }
 
     /// Why some folder has no watch.
     pub(super) fn failure(&self) -> Option<&str> {
-        self.failure.as_deref()
+        self.failure.as_deref().or(self.earlier_failure.as_deref())
     }
 
     /// Each scan tries again what has failed.
     pub(super) fn begin_scan(&mut self) {
-        self.failure = None;
+        self.earlier_failure = self.failure.take();
         if self.watcher.is_none() {
             let hints = Arc::clone(&self.hints);
             // By default, our own reads would come back as events.
@@ -48,10 +50,17 @@ impl Watches {
         }
     }
 
+    pub(super) fn end_scan(&mut self) {
+        self.earlier_failure = None;
+    }
+
     pub(super) fn add(&mut self, root: &Root, folder: &Path) {
         let Some(watcher) = self.watcher.as_mut().filter(|_| self.failure.is_none()) else { return };
-        let inode = folder.metadata().ok().map(|found| found.ino());
-        if !WATCHES_EACH_FOLDER && folder != root.path || inode.is_none() || self.folders.get(folder) == Some(&inode) {
+        let identity = Identity::at(folder);
+        if !WATCHES_EACH_FOLDER && folder != root.path
+            || identity.is_none()
+            || self.folders.get(folder) == Some(&identity)
+        {
             return;
         }
         if self.folders.remove(folder).is_some() {
@@ -59,7 +68,7 @@ impl Watches {
         }
         let mode = if WATCHES_EACH_FOLDER { RecursiveMode::NonRecursive } else { RecursiveMode::Recursive };
         match watcher.watch(folder, mode).map_err(|error| error.kind) {
-            Ok(()) => drop(self.folders.insert(folder.to_owned(), inode)),
+            Ok(()) => drop(self.folders.insert(folder.to_owned(), identity)),
             Err(ErrorKind::MaxFilesWatch) => self.failure = Some("the system's limit of watches is reached".into()),
             // A folder that has gone or is closed to us has nothing to report. The scan tells of the latter.
             Err(_) => {}
@@ -68,7 +77,7 @@ impl Watches {
 
     /// After lost events, any watch may be on a folder that has been replaced.
     pub(super) fn forget_all(&mut self) {
-        self.folders.values_mut().for_each(|inode| *inode = None);
+        self.folders.values_mut().for_each(|identity| *identity = None);
     }
 
     /// Drops the watches on and under `path`. Returns whether it may have held logs.

@@ -18,6 +18,8 @@ const QUIET_BEFORE_FLUSH: Duration = Duration::from_secs(2);
 const BYTES_BEFORE_REOPENING: usize = 4 << 20;
 const FIRST_RETRY: Duration = Duration::from_secs(2);
 const LONGEST_RETRY: Duration = Duration::from_secs(600);
+/// A database that failed keeps its memory and a descriptor until the process ends.
+const MOST_ABANDONED: u32 = 8;
 const LARGEST_FOLDER: u64 = 512 << 20;
 
 pub(super) enum Request {
@@ -37,6 +39,7 @@ pub(super) struct Keeper {
     unflushed: u32,
     touched_bytes: usize,
     retry: Option<(Instant, Duration)>,
+    abandoned: u32,
 }
 
 /// Runs a call into sled, with its panics as errors.
@@ -48,7 +51,17 @@ fn guarded<T>(call: impl FnOnce() -> sled::Result<T>) -> io::Result<T> {
 impl Keeper {
     pub(super) fn new(folder: &Path, fingerprint: u64, health: Arc<Mutex<Health>>) -> Self {
         let folder = folder.join("verdicts");
-        Self { folder, fingerprint, health, lock: None, database: None, unflushed: 0, touched_bytes: 0, retry: None }
+        Self {
+            folder,
+            fingerprint,
+            health,
+            lock: None,
+            database: None,
+            unflushed: 0,
+            touched_bytes: 0,
+            retry: None,
+            abandoned: 0,
+        }
     }
 
     pub(super) fn run(mut self, patience: Duration, summaries: &SyncSender<Vec<Vec<u8>>>, inbox: &Receiver<Request>) {
@@ -92,7 +105,7 @@ impl Keeper {
             Ok((None, summaries)) if summaries.is_empty() => return self.stamp().map(|()| summaries),
             Ok(_) => "it was made by another version or under other settings".to_owned(),
             Err(error) => {
-                mem::forget(self.database.take());
+                self.abandon();
                 format!("it is damaged ({error})")
             }
         };
@@ -118,6 +131,8 @@ impl Keeper {
         self.shut();
         self.take_lock(Duration::ZERO)?;
         if self.folder.exists() {
+            // An abandoned database keeps its file open, so deleting that would free no space.
+            let _ = fs::File::options().write(true).open(self.folder.join("db")).and_then(|file| file.set_len(0));
             fs::remove_dir_all(&self.folder).or_else(|_| fs::remove_file(&self.folder))?;
         }
         // A database that fails cannot be closed, so find out first whether there is room for one.
@@ -186,15 +201,29 @@ impl Keeper {
     }
 
     fn retry_if_due(&mut self) -> io::Result<()> {
-        if self.retry.is_some_and(|(since, pause)| since.elapsed() >= pause) { self.rebuild() } else { Ok(()) }
+        let is_due = self.retry.is_some_and(|(since, pause)| since.elapsed() >= pause);
+        if is_due && self.abandoned < MOST_ABANDONED { self.rebuild() } else { Ok(()) }
+    }
+
+    /// After an I/O error even dropping sled can hang.
+    fn abandon(&mut self) {
+        self.abandoned += u32::from(self.database.is_some());
+        mem::forget(self.database.take());
     }
 
     fn give_up(&mut self, error: &io::Error) {
-        // After an I/O error even dropping sled can hang.
-        mem::forget(self.database.take());
-        let pause = self.retry.map_or(FIRST_RETRY, |(_, pause)| (pause * 2).min(LONGEST_RETRY));
+        self.abandon();
+        // A disk with room for an empty cache but not for a full one fails again after each fresh start.
+        let first = FIRST_RETRY * 2_u32.pow(self.abandoned.saturating_sub(1).min(MOST_ABANDONED));
+        let pause = self.retry.map_or(first, |(_, pause)| pause * 2).min(LONGEST_RETRY);
         self.retry = Some((Instant::now(), pause));
-        self.health.lock().unwrap_or_else(PoisonError::into_inner).failure = Some(error.to_string());
+        let failure = match error.kind() {
+            // Taking turns with another process is no fault.
+            io::ErrorKind::WouldBlock => None,
+            _ if self.abandoned >= MOST_ABANDONED => Some(format!("{error}; only a restart tries it again")),
+            _ => Some(error.to_string()),
+        };
+        self.health.lock().unwrap_or_else(PoisonError::into_inner).failure = failure;
     }
 
     fn shut(&mut self) {
@@ -203,8 +232,10 @@ impl Keeper {
     }
 
     fn close(mut self, done: Option<SyncSender<()>>) {
-        if self.unflushed > 0 && self.with(Database::flush).is_err() {
-            mem::forget(self.database.take());
+        if self.unflushed > 0
+            && let Err(error) = self.with(Database::flush)
+        {
+            self.give_up(&error);
         }
         self.shut();
         files::make_private(&self.folder);
