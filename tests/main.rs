@@ -1,4 +1,5 @@
 //! Drives the real binary, each test in a scratch home of its own.
 
+mod faults;
 mod nudges;
 mod support;

@@ -1,0 +1,112 @@
+//! The cache is damaged, deleted, full or closed to us.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use rustix::process::Signal;
+
+use super::rig::{BLOATED, Rig};
+use crate::support::until;
+
+const DATABASE: &str = ".cache/agentgem/verdicts";
+
+fn survives(damage: impl Fn(&Path)) {
+    let rig = Rig::new();
+    rig.history(50);
+    let daemon = rig.start();
+    let log = rig.provoke("shop");
+    assert!(daemon.stop(Signal::TERM).success());
+    damage(&rig.path(DATABASE));
+    log.turn(BLOATED);
+    let _daemon = rig.start();
+    rig.assert_recovered(51, 2);
+    until("the cache to work", || rig.problem("cache").is_none());
+}
+
+fn open(database: &Path) -> fs::File {
+    fs::File::options().write(true).open(database.join("db")).unwrap()
+}
+
+#[test]
+fn a_truncated_cache_is_made_good() {
+    survives(|database| open(database).set_len(5000).unwrap());
+}
+
+#[test]
+fn a_cache_with_a_bad_block_is_made_good() {
+    survives(|database| open(database).write_all_at(&[0xa5; 4096], 4096).unwrap());
+}
+
+#[test]
+fn a_cache_of_garbage_is_made_good() {
+    survives(|database| {
+        let files = fs::read_dir(database).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
+        files.for_each(|file| fs::write(file, [0xa5; 10_000]).unwrap());
+    });
+}
+
+#[test]
+fn a_cache_that_is_deleted_under_the_daemon_comes_back() {
+    let rig = Rig::new();
+    let _daemon = rig.start();
+    let log = rig.provoke("shop");
+    fs::rename(rig.path(".cache"), rig.path("trash")).unwrap();
+    fs::remove_dir_all(rig.path("trash")).unwrap();
+    log.turn(BLOATED);
+    until("a new cache", || rig.path(DATABASE).join("db").exists());
+    rig.assert_recovered(1, 2);
+}
+
+#[test]
+fn a_cache_that_cannot_be_made_shows_with_or_without_a_daemon() {
+    let rig = Rig::new();
+    // Unlike a folder's mode, this stops root too.
+    let obstacle = rig.write(".cache/agentgem", "");
+    assert!(rig.problem("cache").is_some());
+    let _daemon = rig.start();
+    assert!(rig.await_problem("cache").contains("make the folder writable"));
+    rig.provoke("shop");
+    fs::remove_file(obstacle).unwrap();
+    until("the cache to work", || rig.problem("cache").is_none());
+    rig.assert_recovered(1, 1);
+    rig.assert_logged_once("cannot be used");
+}
+
+#[test]
+fn a_read_only_home_for_our_files_stops_no_nudge() {
+    let rig = Rig::new();
+    let _daemon = rig.start_confined("for d in .cache .local; do mkdir -p $d; mount -t tmpfs -o ro none $d; done");
+    rig.provoke("shop");
+    assert!(rig.await_problem("cache").contains("Read-only"));
+    assert!(rig.await_problem("record").contains("Read-only"));
+    rig.assert_recovered(1, 1);
+    rig.assert_logged_once("cannot record nudges");
+}
+
+#[test]
+fn a_full_disk_stops_no_nudge_and_is_caught_up_with() {
+    let rig = Rig::new();
+    let daemon = rig.start_confined(
+        "mkdir -p disk .cache .local; mount -t tmpfs -o size=4m none disk
+        for d in .cache .local; do mkdir disk/$d; mount --bind disk/$d $d; done",
+    );
+    let filler = rig.path_for(&daemon, "disk/filler");
+    let filled = io::copy(&mut io::Read::take(io::repeat(1), 8 << 20), &mut fs::File::create(&filler).unwrap());
+    assert_eq!(filled.unwrap_err().kind(), ErrorKind::StorageFull);
+    rig.history(150);
+    let log = rig.provoke("shop");
+    assert!(rig.await_problem("record").contains("No space left"));
+    assert!(rig.await_problem("cache").contains("Free some space"));
+    log.turn(BLOATED);
+    rig.await_nudge(&log, "bloated");
+    rig.assert_agrees(151);
+
+    fs::remove_file(filler).unwrap();
+    until("the problems to end", || rig.json(&["status"])["problems"].as_array().unwrap().is_empty());
+    let record = rig.path_for(&daemon, ".local/share/agentgem/nudges.jsonl");
+    assert_eq!(fs::read_to_string(record).unwrap().lines().count(), 2);
+    rig.assert_recovered(151, 2);
+    assert!(daemon.stop(Signal::TERM).success());
+}
