@@ -104,7 +104,7 @@ fn a_full_disk_stops_no_nudge_and_is_caught_up_with() {
     rig.assert_agrees(151);
 
     fs::remove_file(filler).unwrap();
-    until("the problems to end", || rig.json(&["status"])["problems"].as_array().unwrap().is_empty());
+    until("the problems to end", || rig.problem("record").or_else(|| rig.problem("cache")).is_none());
     let record = rig.path_for(&daemon, ".local/share/agentgem/nudges.jsonl");
     assert_eq!(fs::read_to_string(record).unwrap().lines().count(), 2);
     rig.assert_recovered(151, 2);

@@ -13,6 +13,7 @@ const ROOT: &str = ".claude/projects";
 fn polls_without(resource: &str, allowed: u32, history: usize) {
     let rig = Rig::new();
     rig.history(history);
+    rig.warm();
     let _daemon = rig.start_confined(&format!("echo {allowed} > /proc/sys/user/max_inotify_{resource}"));
     assert!(rig.await_problem("watches").contains("fs.inotify.max_user_watches"));
     rig.provoke("shop").turn(BLOATED);
@@ -28,7 +29,8 @@ fn with_too_few_watches_it_polls_and_says_so() {
 
 #[test]
 fn with_no_inotify_at_all_it_polls_and_says_so() {
-    polls_without("instances", 0, 20);
+    // So many that a scan outlasts the first wait of a command.
+    polls_without("instances", 0, 1000);
 }
 
 #[test]
@@ -97,11 +99,18 @@ fn a_log_of_two_gigabytes_is_read_in_little_memory() {
     let rig = Rig::new();
     let log = rig.session("huge", 20_000);
     // A hole takes no space, and reads as one line of zeros.
-    fs::File::options().write(true).open(&log.path).unwrap().set_len(2 << 30).unwrap();
-    append(&log.path, "\n");
+    let pad_to = |size: u64| {
+        fs::File::options().write(true).open(&log.path).unwrap().set_len(size).unwrap();
+        append(&log.path, "\n");
+    };
+    pad_to(2 << 30);
+    // A command does the first read, since a busy machine leaves the daemon's background threads too little time.
+    let cap = format!("--data={}", 400 << 20);
+    rig.require(&["prlimit", &cap, rig.watcher().get_program().to_str().unwrap(), "warm"], "install util-linux");
+    let daemon = rig.start_limited(&cap);
+    pad_to((2 << 30) + (70 << 20));
     log.turn(BLOATED);
-    let daemon = rig.start_limited(&format!("--data={}", 400 << 20));
     rig.assert_recovered(1, 1);
-    assert_eq!(rig.json(&["status"])["reading"]["skipped_lines"], 1);
+    assert_eq!(rig.json(&["status"])["reading"]["skipped_lines"], 2);
     assert!(memory(&daemon, "VmHWM") < 150_000);
 }

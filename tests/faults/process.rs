@@ -38,6 +38,7 @@ fn a_kill_at_any_moment_loses_nothing_and_repeats_nothing_that_was_recorded() {
 fn what_happens_while_it_is_stopped_and_its_events_overflow_is_found() {
     let rig = Rig::new();
     let history = rig.history(1000);
+    rig.warm();
     let daemon = rig.start();
     let known = rig.provoke("shop");
     daemon.signal(Signal::STOP);

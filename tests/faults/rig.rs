@@ -11,6 +11,8 @@ use crate::support::{Claude, Home, Process, until, until_some};
 
 pub(super) const MIXED: u64 = 140_000;
 pub(super) const BLOATED: u64 = 160_000;
+/// Each question is a process. Asking without a break would take the CPU from the daemon that we wait for.
+const BETWEEN_QUESTIONS: std::time::Duration = std::time::Duration::from_millis(100);
 const WATCH: [&str; 3] = ["warm", "--watch", "--nudge"];
 
 pub(super) struct Rig(pub(super) Home);
@@ -62,7 +64,8 @@ impl Rig {
     /// The output of a tool that the test cannot do without.
     pub(super) fn require(&self, command: &[&str], remedy: &str) -> String {
         let output = self.program(command[0]).args(&command[1..]).output().ok().filter(|ran| ran.status.success());
-        String::from_utf8(output.unwrap_or_else(|| panic!("cannot run {command:?}: {remedy}")).stdout).unwrap()
+        String::from_utf8(output.unwrap_or_else(|| panic!("{command:?} failed; if it is missing, {remedy}")).stdout)
+            .unwrap()
     }
 
     /// A file of this home as a confined `daemon` sees it.
@@ -88,6 +91,11 @@ impl Rig {
         (0..count).map(write).collect()
     }
 
+    /// Fills the cache at a command's priority, which on a busy machine is far quicker than the daemon's.
+    pub(super) fn warm(&self) {
+        self.text(&["warm"]);
+    }
+
     /// The session and the verdict of each nudge so far.
     pub(super) fn received(&self) -> Vec<(String, String)> {
         let text = std::fs::read_to_string(self.path("received")).unwrap_or_default();
@@ -111,6 +119,7 @@ impl Rig {
     }
 
     pub(super) fn problem(&self, id: &str) -> Option<Value> {
+        std::thread::sleep(BETWEEN_QUESTIONS);
         self.json(&["status"])["problems"].as_array().unwrap().iter().find(|problem| problem["id"] == id).cloned()
     }
 

@@ -105,6 +105,11 @@ impl Cursor {
                 }
                 return Ok(());
             }
+            if self.is_skipping && !buffer.contains(&b'\n') {
+                self.pass(&buffer);
+                buffer.clear();
+                continue;
+            }
             let (mut start, mut goes_on) = (0, true);
             for end in memchr::memchr_iter(b'\n', &buffer[searched..]).map(|at| searched + at) {
                 if !std::mem::take(&mut self.is_skipping) {
