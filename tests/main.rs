@@ -4,6 +4,7 @@ mod agents;
 mod caches;
 mod core;
 mod embedded;
+mod faults;
 mod inside;
 mod living;
 mod nudges;
