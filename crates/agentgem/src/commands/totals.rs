@@ -9,6 +9,8 @@ use crate::app::App;
 use crate::cli::List;
 use crate::view;
 
+const USAGE_ROWS_SHOWN: usize = 20;
+
 /// `draw` gives nothing for an empty answer. That is then explained, by `if_empty` if there are sessions at all.
 fn show<T: Serialize + DeserializeOwned>(
     mut app: App,
@@ -29,8 +31,7 @@ fn show<T: Serialize + DeserializeOwned>(
 
 pub(super) fn usage(app: App, list: List, by: By) -> Result<()> {
     let mut filter = Filter { by: Some(by), ..list.filter() };
-    // A program that adds up the rows expects the totals.
-    filter.limit = filter.limit.or(app.json.then_some(0));
+    filter.limit = filter.limit.or((!app.json).then_some(USAGE_ROWS_SHOWN));
     let draw = |usage: &Usage| (usage.total > 0).then(|| view::usage::draw(usage));
     show(app, Query::Usage, filter, draw, "These sessions' logs record no usage.")
 }

@@ -121,15 +121,10 @@ impl Usage {
         if rows.is_empty() {
             totals.cost_usd = Some(0.0);
         }
+        // A program that adds up the rows expects the totals.
+        let (total, filter) = (rows.len(), Filter { limit: filter.limit.or(Some(0)), ..filter.clone() });
         let from = earliest.map(|earliest| zone.to_datetime(earliest).date());
-        Ok(Self {
-            by,
-            from,
-            totals,
-            unpriced_models: unpriced.into_iter().collect(),
-            total: rows.len(),
-            rows: filter.cut(rows),
-        })
+        Ok(Self { by, from, totals, unpriced_models: unpriced.into_iter().collect(), total, rows: filter.cut(rows) })
     }
 }
 
