@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::json::Json;
+use crate::scan::Malformed;
 use crate::{Event, Host, Kind, Reply, Seen, Spend, Text, Usage, one_line};
 
 const TITLE_WIDTH: usize = 100;
@@ -43,8 +44,8 @@ pub(crate) trait Dialect: Default + Serialize + DeserializeOwned {
 /// A record that is broken, or of a type that we do not know.
 pub(crate) struct Unreadable;
 
-impl From<serde_json::Error> for Unreadable {
-    fn from(_: serde_json::Error) -> Self {
+impl From<Malformed> for Unreadable {
+    fn from(_: Malformed) -> Self {
         Self
     }
 }

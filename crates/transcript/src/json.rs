@@ -5,9 +5,8 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
-use serde_json::value::RawValue;
 
-use crate::Text;
+use crate::{Text, scan};
 
 /// No real counter comes near this, and sums of counters below it cannot overflow.
 const LARGEST_COUNT: u64 = 1 << 30;
@@ -18,11 +17,17 @@ pub(crate) struct Json<'a>(pub(crate) &'a str);
 
 impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        <&RawValue>::deserialize(deserializer).map(|raw| Json(raw.get()))
+        // Our scanner gives any value as its own text.
+        <&str>::deserialize(deserializer).map(Json)
     }
 }
 
 impl<'a> Json<'a> {
+    /// The value that `text` begins with.
+    pub(crate) fn leading(text: &'a str) -> Option<Self> {
+        text.get(..scan::value_length(text.as_bytes())?).map(Json)
+    }
+
     pub(crate) fn is_present(self) -> bool {
         !matches!(self.0, "" | "null")
     }
@@ -74,11 +79,11 @@ impl<'a> Json<'a> {
 
     /// The value as an object of shape `T`; all fields are absent if it is something else.
     pub(crate) fn fields<T: Deserialize<'a> + Default>(self) -> T {
-        if self.0.starts_with('{') { serde_json::from_str(self.0).unwrap_or_default() } else { T::default() }
+        if self.0.starts_with('{') { scan::parse(self.0).unwrap_or_default() } else { T::default() }
     }
 
     pub(crate) fn items(self) -> Vec<Json<'a>> {
-        if self.0.starts_with('[') { serde_json::from_str(self.0).unwrap_or_default() } else { Vec::new() }
+        if self.0.starts_with('[') { scan::parse(self.0).unwrap_or_default() } else { Vec::new() }
     }
 
     pub(crate) fn entries(self) -> Vec<(String, Json<'a>)> {
@@ -94,18 +99,31 @@ impl<'a> Json<'a> {
 /// Decodes a string literal. Half an emoji, which would fail as a `String`, becomes a replacement character.
 pub(crate) fn unquote(literal: &str) -> Cow<'_, str> {
     let inner = literal.get(1..literal.len().saturating_sub(1)).unwrap_or_default();
-    if memchr::memchr(b'\\', inner.as_bytes()).is_none() {
+    if !inner.as_bytes().contains(&b'\\') {
         return Cow::Borrowed(inner);
     }
-    match serde_json::from_str::<Content<'_, de::IgnoredAny>>(literal) {
-        Ok(Content::Plain(text)) => text,
-        _ => Cow::Borrowed(inner),
+    // Asked for bytes, serde_json does not check the escapes.
+    let decoded = serde_json::Deserializer::from_str(literal).deserialize_bytes(LossyVisitor);
+    decoded.map_or(Cow::Borrowed(inner), Cow::Owned)
+}
+
+struct LossyVisitor;
+
+impl Visitor<'_> for LossyVisitor {
+    type Value = String;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a string")
+    }
+
+    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<String, E> {
+        Ok(lossy(bytes).into_owned())
     }
 }
 
 /// A message's content, which every agent writes either as one string or as a list of blocks.
 pub(crate) enum Content<'a, Block> {
-    Plain(Cow<'a, str>),
+    Plain(Text<'a>),
     Blocks(Vec<Block>),
 }
 
@@ -117,8 +135,7 @@ impl<Block> Default for Content<'_, Block> {
 
 impl<'de: 'a, 'a, Block: Deserialize<'de>> Deserialize<'de> for Content<'a, Block> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // serde_json answers a request for bytes with either form, and does not check the string's escapes.
-        deserializer.deserialize_bytes(ContentVisitor(PhantomData))
+        deserializer.deserialize_seq(ContentVisitor(PhantomData))
     }
 }
 
@@ -131,8 +148,8 @@ impl<'de: 'a, 'a, Block: Deserialize<'de>> Visitor<'de> for ContentVisitor<'a, B
         formatter.write_str("a string or a list of blocks")
     }
 
-    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-        Ok(Content::Plain(Cow::Owned(lossy(bytes).into_owned())))
+    fn visit_borrowed_str<E: de::Error>(self, value: &'de str) -> Result<Self::Value, E> {
+        Json(value).is_string().then(|| Content::Plain(Json(value).text())).ok_or_else(|| E::custom("no content"))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
@@ -146,7 +163,7 @@ impl<'de: 'a, 'a, Block: Deserialize<'de>> Visitor<'de> for ContentVisitor<'a, B
 
 /// `String::from_utf8_lossy`, with the several times faster check for the usual case first.
 pub(crate) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+    simdutf8::basic::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 /// Declares a struct of optional, undecoded fields: `name` or `name = "keyInTheLog"`.

@@ -12,6 +12,7 @@ mod json;
 pub mod models;
 pub mod paths;
 mod reader;
+mod scan;
 mod seen;
 mod shell;
 mod text;

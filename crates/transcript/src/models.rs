@@ -19,7 +19,7 @@ pub fn canonical(id: &str) -> String {
     // OpenRouter can name a subprovider after an `@`, and Vertex a date.
     let id = id.split(['@', '[']).next().unwrap_or_default();
     let id = id.rsplit('/').next().unwrap_or_default().split(':').next().unwrap_or_default();
-    let bedrock = BEDROCK_MAKERS.iter().find_map(|maker| id.split_once(maker)).map(|(_, name)| name);
+    let bedrock = BEDROCK_MAKERS.iter().filter(|_| id.contains('.')).find_map(|maker| Some(id.split_once(maker)?.1));
     let mut parts: Vec<&str> = bedrock.unwrap_or(id).split(['-', '.']).collect();
     let is_number = |part: &str, length: usize| part.len() == length && part.bytes().all(|byte| byte.is_ascii_digit());
     loop {

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::State;
@@ -112,11 +111,7 @@ pub(crate) fn trim(line: &str) -> &str {
 }
 
 fn record_length(bytes: &[u8]) -> Option<usize> {
-    if !bytes.starts_with(b"{") {
-        return None;
-    }
-    let mut records = serde_json::Deserializer::from_slice(bytes).into_iter::<IgnoredAny>();
-    records.next()?.ok().map(|_| records.byte_offset())
+    bytes.starts_with(b"{").then(|| crate::scan::value_length(bytes)).flatten()
 }
 
 /// How many bytes of a line that has no newline yet are whole records, and so need not wait for one.

@@ -123,15 +123,16 @@ impl Serialize for Text<'_> {
 
 /// `text` on one line of at most `width` characters, for titles and labels.
 pub fn one_line(text: &str, width: usize) -> String {
-    let mut line = String::new();
-    let spaced = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
-    for (count, character) in spaced.enumerate() {
-        if count == width {
-            line.pop();
+    // No character has more than four bytes, so what lies beyond that many is never needed.
+    let (mut line, most_bytes) = (String::with_capacity(text.len().min(width + 3)), 4 * (width + 1));
+    for word in text.split_whitespace() {
+        line.push_str(if line.is_empty() { "" } else { " " });
+        line.push_str(&word[..word.floor_char_boundary(most_bytes + 3)]);
+        if line.len() > width && line.chars().count() > width {
+            line.truncate(line.char_indices().nth(width.saturating_sub(1)).map_or(0, |(end, _)| end));
             line.push('…');
             break;
         }
-        line.push(character);
     }
     line
 }

@@ -98,8 +98,7 @@ impl Agent {
     /// The agent that wrote `line`, if the line gives it away.
     pub fn of_line(line: &[u8]) -> Option<Self> {
         let line = lossy(line);
-        let records = serde_json::Deserializer::from_str(crate::reader::trim(&line));
-        let record = records.into_iter::<Json>().next()?.ok()?;
+        let record = Json::leading(crate::reader::trim(&line))?;
         Self::ALL.iter().copied().find(|agent| agent.recognises(record))
     }
 }

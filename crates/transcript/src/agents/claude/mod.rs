@@ -15,6 +15,7 @@ use self::record::Record;
 use self::replies::read_aside;
 use crate::dialect::{Dialect, Out, Unreadable, file_name, log_stem};
 use crate::json::{Content, Json, fields};
+use crate::scan;
 use crate::{Ceiling, Facts, Host, Kind, Profile, Role, Source, Text, hash};
 
 /// Record types that say nothing about the context.
@@ -109,10 +110,10 @@ impl Dialect for Claude {
     }
 
     fn read<'a>(&mut self, line: &'a str, _: &Settings, out: &mut Out<'a, '_>) -> Result<(), Unreadable> {
-        let record: Record = match serde_json::from_str(line) {
+        let record: Record = match scan::parse(line) {
             Ok(record) => record,
             // Bookkeeping may use the keys that we read for other things.
-            Err(_) if BOOKKEEPING.contains(&&*serde_json::from_str::<Signature>(line)?.kind.word()) => return Ok(()),
+            Err(_) if BOOKKEEPING.contains(&&*scan::parse::<Signature>(line)?.kind.word()) => return Ok(()),
             Err(_) => return Err(Unreadable),
         };
         match &*record.kind.word() {
@@ -179,7 +180,7 @@ impl Claude {
     fn read_user<'a>(&mut self, mut record: Record<'a>, out: &mut Out<'a, '_>) {
         let (mut texts, mut images) = (Vec::new(), 0);
         match record.message.take().and_then(|message| message.content).unwrap_or_default() {
-            Content::Plain(text) => texts.push(Text::from(text)),
+            Content::Plain(text) => texts.push(text),
             Content::Blocks(blocks) => {
                 for block in blocks {
                     match &*block.kind.word() {

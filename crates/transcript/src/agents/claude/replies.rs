@@ -31,7 +31,7 @@ impl Claude {
 
 fn read_blocks<'a>(message: Message<'a>, reply: u64, is_failure: bool, out: &mut Out<'a, '_>) {
     let blocks = match message.content.unwrap_or_default() {
-        Content::Plain(text) => return out.say(text.into()),
+        Content::Plain(text) => return out.say(text),
         Content::Blocks(blocks) => blocks,
     };
     for block in blocks {

@@ -13,6 +13,7 @@ use self::usage::Meter;
 use crate::dialect::{Dialect, Out, Unreadable, file_name, log_stem, window_for};
 use crate::host::whole_amount;
 use crate::json::{Json, fields};
+use crate::scan;
 use crate::models::Model;
 use crate::{Ceiling, Facts, Host, Kind, Profile, Role, Source, hash};
 
@@ -93,7 +94,7 @@ impl Dialect for Codex {
     }
 
     fn read<'a>(&mut self, line: &'a str, _: &Settings, out: &mut Out<'a, '_>) -> Result<(), Unreadable> {
-        let Record { kind, timestamp, payload } = serde_json::from_str(line)?;
+        let Record { kind, timestamp, payload } = scan::parse(line)?;
         let (kind, subkind) = (kind.word(), payload.kind.word());
         out.at = timestamp.utc_time();
         let inherited = self.replay.follow(&out.facts.id, &payload.turn_id.word(), out.at);

@@ -123,16 +123,15 @@ fn native(text: &str) -> Found<'_> {
     if tool.is_empty() || tool.contains(char::is_whitespace) {
         return None;
     }
-    let start = "@():".len() + tool.len() + id.len();
-    let mut values = serde_json::Deserializer::from_str(&text[start..]).into_iter::<Json>();
-    let json = values.next()?.ok()?;
+    let rest = text["@():".len() + tool.len() + id.len()..].trim_start();
+    let json = Json::leading(rest).filter(|json| json.0.starts_with('{'))?;
     let fields: Arguments = json.fields();
     let body = fields.command.or(fields.code).or(fields.content).or(fields.patch).or(fields.edit).word();
     let mut call = call(id, tool, &fields.path.word(), &body, json.0);
     if let Action::Read { range, .. } = &mut call.action {
         *range = Json::range(&[fields.start_line, fields.end_line]);
     }
-    Some((start + values.byte_offset(), vec![Part::Call(call)]))
+    Some((text.len() - rest.len() + json.0.len(), vec![Part::Call(call)]))
 }
 
 /// `<tool-use><save args="out.txt">…</save></tool-use>`, or `<function_calls><invoke name="save">…`.

@@ -15,6 +15,7 @@ use self::calls::Part;
 use self::settings::Settings;
 use crate::dialect::{Dialect, Out, Unreadable, bounded, file_name, log_stem};
 use crate::json::{Json, fields};
+use crate::scan;
 use crate::{Ceiling, Facts, Host, Kind, Profile, Reply, Role, Source, Usage, hash};
 
 const LOG: &str = "conversation.jsonl";
@@ -111,7 +112,7 @@ impl Dialect for Gptme {
     }
 
     fn read<'a>(&mut self, line: &'a str, settings: &Settings, out: &mut Out<'a, '_>) -> Result<(), Unreadable> {
-        let message: Message = serde_json::from_str(line)?;
+        let message: Message = scan::parse(line)?;
         let metadata: Metadata = message.metadata.fields();
         out.at = message.timestamp.time(TimeZone::system);
         match &*message.role.word() {

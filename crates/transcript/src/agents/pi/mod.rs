@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use self::settings::Settings;
 use crate::dialect::{Dialect, Out, Unreadable, file_name, log_stem};
 use crate::json::{Json, fields};
+use crate::scan;
 use crate::{Ceiling, Facts, Host, Kind, Profile, Role, Source, Usage, hash};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -112,7 +113,7 @@ impl Dialect for Pi {
     }
 
     fn read<'a>(&mut self, line: &'a str, _: &Settings, out: &mut Out<'a, '_>) -> Result<(), Unreadable> {
-        let entry: Entry = serde_json::from_str(line)?;
+        let entry: Entry = scan::parse(line)?;
         let kind = entry.kind.word();
         let message = entry.message.unwrap_or_default();
         out.at = entry.timestamp.utc_time().or_else(|| message.timestamp.utc_time());
