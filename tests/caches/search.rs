@@ -46,6 +46,7 @@ fn any_text_is_a_query_and_a_deleted_log_leaves_the_index() {
     {
         assert_eq!(hits(&home, query).len(), count, "{query}");
     }
+    assert_eq!(home.json(&["search", "foo", "-bar", "--other"])["hits"].as_array().unwrap().len(), 1);
     std::fs::remove_file(&log.path).unwrap();
     assert!(hits(&home, "foo").is_empty());
 }

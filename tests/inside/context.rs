@@ -64,7 +64,7 @@ fn the_cache_lapses_by_the_lifetime_that_the_session_wrote() {
     let log = Claude::new(&home, SHOP);
     let mut reply = log.reply(100_000);
     reply["message"]["usage"]["cache_creation"] = json!({ "ephemeral_1h_input_tokens": 1000 });
-    log.add(&[reply.clone()]);
+    log.add(std::slice::from_ref(&reply));
     let cache = home.json(&["context"])["cache"].take();
     let time = |value: &Value| value.as_str().unwrap().parse::<Timestamp>().unwrap();
     assert_eq!(time(&cache["lapses_at"]).duration_since(time(&reply["timestamp"])).as_hours(), 1);
@@ -104,4 +104,14 @@ fn a_handoff_stays_short_however_long_its_parts_are() {
     log.add(&[reply]);
     let text = home.json(&["handoff"])["text"].as_str().unwrap().to_owned();
     assert!(text.len() <= 5_300 && text.matches("\n## ").count() == 6, "{}: {text}", text.len());
+}
+
+#[test]
+fn history_that_the_log_lacks_is_not_passed_off_as_start_up() {
+    let home = Home::new();
+    let log = Claude::new(&home, SHOP);
+    let mut reply = log.reply(70_000);
+    reply["parentUuid"] = json!("in another log");
+    log.add(&[reply]);
+    assert_eq!(share(&home.json(&["context"]), "unattributed"), 70_000);
 }

@@ -153,3 +153,30 @@ fn following_waits_for_a_half_written_record() {
     append(&log.path, &second[100..]);
     assert_eq!(next(), "Second.");
 }
+
+#[test]
+fn parallel_results_name_their_calls_and_wrapped_output_is_unwrapped() {
+    let home = Home::new();
+    let log = Claude::new(&home, SHOP);
+    let [slow, mut fast] = ["slow", "fast"].map(|command| log.call(20_000, "Bash", json!({ "command": command })));
+    fast["message"]["id"] = slow["message"]["id"].clone();
+    let wrapped = json!({ "output": "one\ntwo", "metadata": {} }).to_string();
+    log.add(&[slow.clone(), fast.clone(), log.result(&fast, &wrapped), log.result(&slow, "three")]);
+    let shown = home.text(&["show"]);
+    let texts: Vec<&str> = shown.lines().map(|line| line.split_once('│').unwrap().1.trim()).collect();
+    assert_eq!(texts, ["$ slow", "$ fast", "↳ from Bash fast", "one", "two", "↳ from Bash slow", "three"]);
+    assert!(home.error(&["show", "--turn", "9"], 1).contains("last is 1"));
+}
+
+#[test]
+fn following_the_raw_log_goes_on_across_a_rewrite() {
+    let home = Home::new();
+    let mut chat = Gptme::new(&home, "otter", "markdown");
+    chat.reply(9_000, "A long reply that is then undone.").replace();
+    let mut follower = home.spawn(home.command(&["show", "--raw", "--follow"]).stdout(Stdio::piped()));
+    let mut printed = BufReader::new(follower.0.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(printed.nth(3), Some(chat.messages.pop().unwrap().to_string()));
+    let next = chat.say("user", "Again.").to_string();
+    chat.replace();
+    assert_eq!(printed.next(), Some(next));
+}

@@ -1,7 +1,8 @@
 //! Every command and flag, with its help. The man page and the completions are made from this.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use daemon::query::{By, Filter, Since};
 use transcript::Agent;
 
@@ -188,9 +189,26 @@ impl Cli {
             let command = match words.find(|word| !word.as_encoded_bytes().starts_with(b"-")) {
                 Some(word) if error.use_stderr() && word == "hook" => Command::Hook,
                 Some(word) if error.use_stderr() && word == "statusline" => Command::Statusline,
+                Some(word) if word == "search" && error.kind() == ErrorKind::UnknownArgument => {
+                    return Self::parse_from(dashes_as_words());
+                }
                 _ => error.exit(),
             };
             Self { command: Some(command), json: false }
         })
     }
+}
+
+/// People search for `rm -rf`. A space in front keeps what is no flag of `search` from being read as one.
+fn dashes_as_words() -> Vec<String> {
+    let mut cli = Cli::command();
+    cli.build();
+    let flags = cli.find_subcommand("search").into_iter().flat_map(|search| search.get_arguments());
+    let spellings = flags.flat_map(|flag| {
+        [flag.get_long().map(|long| format!("--{long}")), flag.get_short().map(|short| format!("-{short}"))]
+    });
+    let known: Vec<String> = spellings.flatten().chain(["--".to_owned()]).collect();
+    let is_stray = |word: &str| word.starts_with('-') && !known.iter().any(|flag| word.split('=').next() == Some(flag));
+    let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    words.map(|word| if is_stray(&word) { format!(" {word}") } else { word }).collect()
 }

@@ -10,11 +10,11 @@ const CHECKERS: &str = "pytest py.test unittest tox nox mypy pyright ruff flake8
     g++ clang rustc pre-commit";
 /// Programs that check only when given a task of one of the names below.
 const RUNNERS: &str = "cargo go npm pnpm yarn bun deno make gmake just mise task mix rake rails gradle gradlew mvn mvnw dotnet \
-    swift zig cmake bazel sbt cabal stack dart flutter composer nx turbo";
+    swift zig cmake bazel sbt cabal stack dart flutter composer nx turbo manage.py";
 const TASKS: &str =
     "test tests build check lint vet clippy typecheck nextest verify compile ci precommit credo analyze tsc";
 /// Programs that only start the next word.
-const LAUNCHERS: &str = "npx bunx uv uvx poetry pipenv pdm bundle python python3 timeout agentgem run exec";
+const LAUNCHERS: &str = "npx bunx uv uvx poetry pipenv pdm bundle python python3 bash sh timeout agentgem run exec";
 const MOST_RUNNING: usize = 16;
 
 fn is_among(words: &str, word: &str) -> bool {
@@ -32,33 +32,48 @@ pub(crate) fn step(call: &Call<'_>) -> Option<String> {
     (!checks.is_empty()).then(|| one_line(&checks.join(" && "), 200))
 }
 
-fn is_check(words: &[String]) -> bool {
+/// The program that does the work, and its arguments.
+fn without_launchers<'a>(words: impl Iterator<Item = &'a str>) -> (&'a str, Vec<&'a str>) {
     let is_lead = |word: &&str| {
         is_among(LAUNCHERS, word) || word.starts_with(|first: char| first == '-' || first.is_ascii_digit())
     };
-    let mut words = words.iter().map(String::as_str).skip_while(is_lead);
-    let program = transcript::paths::name(words.next().unwrap_or_default());
-    let arguments: Vec<&str> = words.collect();
-    let names_task = |word: &str| word.split([':', '-', '_', '.']).any(|part| is_among(TASKS, part));
-    let mut tasks = arguments.iter().filter(|word| !word.starts_with('-')).take(3).peekable();
+    let mut words = words.skip_while(is_lead);
+    (words.next().unwrap_or_default(), words.collect())
+}
+
+fn is_check(words: &[String]) -> bool {
+    let (path, arguments) = without_launchers(words.iter().map(String::as_str));
+    let program = transcript::paths::name(path);
+    let names_task = |word: &str| word.split([':', '-', '_', '.', '/']).any(|part| is_among(TASKS, part));
+    let mut tasks = arguments.iter().copied().filter(|word| !word.starts_with('-')).take(3).peekable();
     if arguments.iter().any(|word| matches!(*word, "--version" | "--help" | "install" | "add" | "get" | "format")) {
         return false;
     }
-    match program {
-        "make" | "gmake" if tasks.peek().is_none() => true,
-        "npm" if tasks.peek() == Some(&&"ci") => false,
+    match (program, tasks.peek().copied()) {
+        ("make" | "gmake", None) | ("npm", Some("t")) => true,
+        ("npm", Some("ci")) => false,
+        ("node", _) => arguments.contains(&"--test"),
+        // The command comes after the name of a container.
+        ("docker" | "podman", _) => (1..words.len()).any(|start| {
+            is_among(CHECKERS, &words[start])
+                || words[start..].len() > 1 && is_among(RUNNERS, &words[start]) && is_check(&words[start..])
+        }),
         _ if is_among(RUNNERS, program) => tasks.any(|task| names_task(task) || is_among(CHECKERS, task)),
-        _ => is_among(CHECKERS, program) || program.ends_with(".sh") && names_task(program),
+        _ if is_among(CHECKERS, program) => true,
+        // A script of the project's own.
+        _ => !transcript::paths::is_absolute(path) && path.contains(['/', '.']) && names_task(path),
     }
 }
 
-/// Whether a pass of `step` makes a failure of `other` old news: it is the same tool and task, with no more arguments.
+/// Whether a pass of `step` makes a failure of `other` old news: the same tool has checked at least as much.
 pub(crate) fn covers(step: &str, other: &str) -> bool {
-    let other: Vec<&str> = other.split(' ').collect();
-    step.split(" && ").any(|command| {
-        let words: Vec<&str> = command.split(' ').collect();
-        let task = &words[..words.len().min(if words.get(1) == Some(&"run") { 3 } else { 2 })];
-        words.len() <= other.len() && other.starts_with(task)
+    fn commands(step: &str) -> impl Iterator<Item = (&str, Vec<&str>)> {
+        step.split(" && ").map(|command| without_launchers(command.split(' ')))
+    }
+    commands(other).all(|(failed_program, failed)| {
+        let is_wider =
+            |arguments: Vec<&str>| arguments.iter().all(|word| word.starts_with('-') || failed.contains(word));
+        commands(step).any(|(program, arguments)| program == failed_program && is_wider(arguments))
     })
 }
 
@@ -152,6 +167,28 @@ mod tests {
         ] {
             assert!(!verifies(script), "{script}");
         }
+    }
+
+    #[test]
+    fn scripts_and_containers_can_verify_too() {
+        for script in [
+            "bash scripts/test.sh",
+            "node --test",
+            "python manage.py test",
+            "docker compose run app pytest",
+            "python3 test_x.py",
+        ] {
+            assert!(verifies(script), "{script}");
+        }
+        assert!(!verifies("test -f x; node test-data.js; docker ps; ./deploy.sh"));
+    }
+
+    #[test]
+    fn a_pass_clears_only_a_failure_that_it_includes() {
+        assert!(covers("cargo test", "cargo test -p store") && covers("uv run pytest -q", "pytest"));
+        assert!(
+            !covers("cargo test -p cli", "cargo test -p store") && !covers("python -m mypy .", "python -m pytest .")
+        );
     }
 
     #[test]

@@ -115,7 +115,8 @@ impl Window {
         let growth = tokens - self.tokens();
         let explained = growth.min(if turn == 1 { expected } else { expected * MOST_STRETCH });
         scale(&mut pieces, explained);
-        let is_fresh_start = turn == 1 && step != Step::Rewound;
+        let is_fresh_start =
+            turn == 1 && step == Step::Continued && pieces.iter().all(|piece| piece.category != Category::Summary);
         let startup = if is_fresh_start { (growth - explained).min(LARGEST_STARTUP) } else { 0 };
         self.items.push(Item::unnamed(Category::Startup, startup, 0));
         self.items.append(&mut pieces);

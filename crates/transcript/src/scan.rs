@@ -87,7 +87,9 @@ fn string_end(bytes: &[u8], mut position: usize) -> Option<usize> {
 #[inline]
 fn first_quote(bytes: &[u8]) -> std::result::Result<usize, usize> {
     const ONES: u128 = u128::MAX / 255;
-    let Some(block) = bytes.first_chunk::<BLOCK>() else { return bytes.iter().position(|&byte| byte == b'"').ok_or(bytes.len()) };
+    let Some(block) = bytes.first_chunk::<BLOCK>() else {
+        return bytes.iter().position(|&byte| byte == b'"').ok_or(bytes.len());
+    };
     let quotes_as_zeros = u128::from_le_bytes(*block) ^ (ONES * u128::from(b'"'));
     match quotes_as_zeros.wrapping_sub(ONES) & !quotes_as_zeros & (ONES << 7) {
         0 => Err(BLOCK),
@@ -100,7 +102,8 @@ fn first_quote(bytes: &[u8]) -> std::result::Result<usize, usize> {
 fn pass_inner_blocks(bytes: &[u8], mut position: usize) -> usize {
     const STRIDE: usize = 2 * BLOCK;
     while let Some(window) = bytes[position - 2..].first_chunk::<{ STRIDE + 2 }>() {
-        let may_end = |index: usize| (window[index + 2] == b'"') & ((window[index + 1] != b'\\') | (window[index] == b'\\'));
+        let may_end =
+            |index: usize| (window[index + 2] == b'"') & ((window[index + 1] != b'\\') | (window[index] == b'\\'));
         if (0..STRIDE).fold(false, |found, index| found | may_end(index)) {
             break;
         }
@@ -156,12 +159,20 @@ impl<'a> de::Deserializer<'a> for &mut Scanner<'a> {
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
-        if self.peek() == Some(b'n') { self.value().and_then(|_| visitor.visit_none()) } else { visitor.visit_some(self) }
+        if self.peek() == Some(b'n') {
+            self.value().and_then(|_| visitor.visit_none())
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
     /// What is not a list comes undecoded, for the visitor to take or refuse.
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
-        if self.peek() == Some(b'[') { visitor.visit_seq(self.members(b'[', b']')?) } else { self.deserialize_any(visitor) }
+        if self.peek() == Some(b'[') {
+            visitor.visit_seq(self.members(b'[', b']')?)
+        } else {
+            self.deserialize_any(visitor)
+        }
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
@@ -238,9 +249,23 @@ mod tests {
 
     fn objects() -> impl Strategy<Value = Map<String, Value>> {
         const TEXT: &str = r#"[a"\\{}\[\],: é\n]{0,90}"#;
-        let leaves = prop_oneof![Just(Value::Null), any::<bool>().prop_map(Value::from), any::<f32>().prop_map(Value::from), TEXT.prop_map(Value::from)];
+        let leaves = prop_oneof![
+            Just(Value::Null),
+            any::<bool>().prop_map(Value::from),
+            any::<f32>().prop_map(Value::from),
+            TEXT.prop_map(Value::from)
+        ];
         let object = |values| prop::collection::btree_map(TEXT, values, 0..4).prop_map(Map::from_iter);
-        object(leaves.prop_recursive(3, 24, 4, move |inner| prop_oneof![prop::collection::vec(inner.clone(), 0..4).prop_map(Value::from), object(inner).prop_map(Value::from)]).boxed())
+        object(
+            leaves
+                .prop_recursive(3, 24, 4, move |inner| {
+                    prop_oneof![
+                        prop::collection::vec(inner.clone(), 0..4).prop_map(Value::from),
+                        object(inner).prop_map(Value::from)
+                    ]
+                })
+                .boxed(),
+        )
     }
 
     proptest! {

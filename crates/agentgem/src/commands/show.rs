@@ -1,5 +1,6 @@
 //! `show`: a session's transcript as a view, a map, events or the log's own bytes.
 
+use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use analysis::phases::Mapper;
 use anyhow::{Context, Result};
 use clap::Args;
 use daemon::config::Settings;
-use daemon::logs::{Fold, Log};
+use daemon::logs::{Cursor, Fold, Log};
 use daemon::query::Document;
 use serde_json::json;
 use transcript::{Depth, Event, Kind};
@@ -106,17 +107,13 @@ fn feed(log: Log, settings: &Settings, arguments: &Arguments, sink: &mut dyn Sin
         })?;
         outcome.and_then(|()| sink.pause())?;
         if !arguments.follow {
+            let (wanted, last) =
+                (arguments.turn.as_ref().map_or(0, |turns| *turns.start()), fold.reader().facts().turns);
+            // A prompt that has no answer yet belongs to the turn after the last.
+            anyhow::ensure!(wanted <= u64::from(last) + 1, "there is no turn {wanted}; the session's last is {last}");
             return Ok(fold);
         }
-        // A log that is missing for a moment is being replaced.
-        let can_resume = loop {
-            std::thread::sleep(LOOK_EVERY);
-            match fold.can_resume(&settings.machine()) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                outcome => break outcome?,
-            }
-        };
-        if !can_resume {
+        if !look_again(|| fold.can_resume(&settings.machine()))? {
             (fold, read, is_rewritten) = (Fold::new(fold.log().clone(), &settings.machine()), 0, true);
         }
     }
@@ -166,15 +163,38 @@ impl<W: Write> JsonSink<W> {
 }
 
 fn raw(log: &Log, follows: bool) -> Result<()> {
-    let (mut offset, mut stdout) = (0, io::stdout().lock());
+    let unreadable = || format!("cannot read {}", log.path.display());
+    let mut stdout = io::stdout().lock();
+    if !follows {
+        return Ok(io::copy(&mut log.open_at(0).with_context(unreadable)?, &mut stdout).map(drop)?);
+    }
+    // Of a log that is written again, only the lines that are new are printed.
+    let (mut cursor, mut printed, mut is_rewritten) = (Cursor::default(), HashSet::new(), false);
     loop {
-        let mut bytes = log.open_at(offset).with_context(|| format!("cannot read {}", log.path.display()))?;
-        offset += io::copy(&mut bytes, &mut stdout)?;
-        stdout.flush()?;
-        if !follows {
-            return Ok(());
+        let mut outcome = Ok(());
+        let read = cursor.read(&log.path, &mut |line| {
+            let bytes = line.bytes.unwrap_or_default();
+            if !bytes.is_empty() && (printed.insert(transcript::hash(bytes)) || !is_rewritten) {
+                outcome = stdout.write_all(&[bytes, b"\n"].concat());
+            }
+            outcome.is_ok()
+        });
+        read.with_context(unreadable)?;
+        outcome?;
+        if !look_again(|| cursor.fits(&log.path))? {
+            (cursor, is_rewritten) = (Cursor::default(), true);
         }
+    }
+}
+
+/// Waits a moment, and then for as long as the log is missing because it is being replaced.
+fn look_again(can_resume: impl Fn() -> io::Result<bool>) -> io::Result<bool> {
+    loop {
         std::thread::sleep(LOOK_EVERY);
+        match can_resume() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            outcome => return outcome,
+        }
     }
 }
 

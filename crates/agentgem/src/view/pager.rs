@@ -12,15 +12,15 @@ pub(crate) struct Pager {
 }
 
 fn start() -> Option<Child> {
-    let mut command = match std::env::var("PAGER") {
-        Ok(pager) if pager.trim().is_empty() => return None,
-        Ok(pager) => {
-            let mut shell = Command::new("sh");
-            shell.args(["-c", &pager]);
-            shell
-        }
-        Err(_) => Command::new("less"),
+    let pager = std::env::var("PAGER").unwrap_or_else(|_| "less".to_owned());
+    // Started without a shell, a pager that is missing is noticed, and the view is printed without it.
+    let words = if pager.contains(['|', '$', '=']) {
+        vec!["sh".to_owned(), "-c".to_owned(), pager]
+    } else {
+        shlex::split(&pager)?
     };
+    let mut command = Command::new(words.first()?);
+    command.args(&words[1..]);
     // Pass colours through, and do not page what fits on the screen.
     let options = std::env::var("LESS").map_or("FRX".to_owned(), |own| own + " -R");
     command.env("LESS", options).stdin(Stdio::piped()).spawn().ok()

@@ -144,11 +144,13 @@ fn with_ours(file: &JsonFile, mut value: Value, arguments: &Arguments) -> Result
         return Ok(value);
     }
     let program = shlex::try_quote(&program)?;
-    if value["statusLine"].is_null()
-        || arguments.replace_statusline
-        || is_ours(&file.value()["statusLine"], "statusline")
-    {
-        value["statusLine"] = json!({ "type": "command", "command": format!("{program} statusline") });
+    let (current, command) = (&file.value()["statusLine"], format!("{program} statusline"));
+    if is_ours(current, "statusline") {
+        // The user may have added keys to it.
+        value["statusLine"] = current.clone();
+        value["statusLine"]["command"] = command.into();
+    } else if value["statusLine"].is_null() || arguments.replace_statusline {
+        value["statusLine"] = json!({ "type": "command", "command": command });
     }
     let hooks = child(&mut value, "hooks", json!({}))?;
     for event in hook::EVENTS {

@@ -1,5 +1,6 @@
 //! The lines for each kind of event. Nothing is read as Markdown, since code may hold fences.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -110,7 +111,10 @@ impl Blocks {
             Action::Patch(patch) => (heading(""), self.diff(&patch.decode())),
             Action::Code { language, source } => (heading(""), self.code(&source.decode(), language)),
             Action::Plan(todos) => (heading(""), todos.iter().map(todo).collect()),
-            _ => (heading(""), self.clipped(self.code(&outline(&call.input.decode()), "yaml"))),
+            _ => {
+                let arguments = marked(PLAIN, "  ", self.code(&outline(&call.input.decode()), "yaml"));
+                return [vec![heading("")], self.clipped(arguments)].concat();
+            }
         };
         [vec![heading], marked(PLAIN, "  ", body)].concat()
     }
@@ -127,7 +131,9 @@ impl Blocks {
         self.folded(&lines, OF_CODE, |lines| lines.iter().map(|line| Line::of(style(line), line)).collect())
     }
 
-    pub(super) fn result(&self, result: &ToolResult<'_>, output: &str) -> Vec<Line> {
+    /// `call` names the call that `result` answers, where that is not plain to see.
+    pub(super) fn result(&self, result: &ToolResult<'_>, output: &str, call: Option<String>) -> Vec<Line> {
+        let output = unescaped(output);
         let style = if result.failed { BAD } else { DIM };
         let lines = unfenced(output.trim_end().trim_start_matches('\n')).lines();
         let rows = if self.is_full { lines.map(|line| (line, 1)).collect() } else { counted_lines(lines) };
@@ -146,6 +152,7 @@ impl Blocks {
             result.exit_code.filter(|_| is_exit_unsaid).map(|code| Line::of(BAD, &format!("(exit code {code})"))),
         );
         lines.extend(lines.is_empty().then(|| Line::of(DIM, "(no output)")));
+        lines.splice(..0, call.map(|label| Line::of(DIM.italic(), &format!("from {label}"))));
         self.clipped(marked(style, if result.failed { "  ✗ " } else { "  ↳ " }, lines))
     }
 }
@@ -158,6 +165,19 @@ fn marked(style: Style, marker: &str, lines: impl IntoIterator<Item = Line>) -> 
         .enumerate()
         .map(|(index, line)| line.after(style, if index == 0 { marker } else { &indent }))
         .collect()
+}
+
+/// Some tools answer with one line of JSON, which may only wrap their real output.
+fn unescaped(output: &str) -> Cow<'_, str> {
+    let is_escaped = output.starts_with("{\"") && output.contains("\\n") && !output.trim_end().contains('\n');
+    match is_escaped.then(|| serde_json::from_str::<Value>(output).ok()).flatten() {
+        Some(value) => value["output"]
+            .as_str()
+            .filter(|_| value["metadata"].is_object())
+            .map_or_else(|| outline(output), str::to_owned)
+            .into(),
+        None => output.into(),
+    }
 }
 
 /// Takes off the fence that an agent has put around a command's whole output.

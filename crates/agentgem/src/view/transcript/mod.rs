@@ -34,6 +34,9 @@ pub(crate) struct Printer<'a> {
     /// The turn in which each long output first appeared.
     outputs: HashMap<u64, u32>,
     warnings: HashMap<u64, Warning>,
+    /// The labels of this turn's calls, by their ids.
+    calls: HashMap<u64, String>,
+    calling_turn: u32,
     has_marked_cut: bool,
 }
 
@@ -47,9 +50,23 @@ struct Warning {
 impl<'a> Printer<'a> {
     pub(crate) fn new(is_coloured: bool, out: &'a mut dyn Write, foresight: Foresight, is_full: bool) -> Self {
         let room = super::known_width().map(|width| width - GUTTER);
-        let (label, held, outputs, warnings) = Default::default();
+        let (label, held, outputs, warnings, calls) = Default::default();
         let blocks = Blocks::new(is_coloured, is_full, room);
-        Self { out, blocks, foresight, is_full, room, turn: 0, label, held, outputs, warnings, has_marked_cut: false }
+        Self {
+            out,
+            blocks,
+            foresight,
+            is_full,
+            room,
+            turn: 0,
+            label,
+            held,
+            outputs,
+            warnings,
+            calls,
+            calling_turn: 0,
+            has_marked_cut: false,
+        }
     }
 
     pub(crate) fn print(&mut self, event: &Event<'_>) -> io::Result<()> {
@@ -58,6 +75,12 @@ impl<'a> Printer<'a> {
         }
         if matches!(event.kind, Kind::Prompt { .. }) {
             self.mark_cut_before(event.turn + 1)?;
+        }
+        if let Kind::ToolCall(call) = &event.kind {
+            if std::mem::replace(&mut self.calling_turn, event.turn) != event.turn {
+                self.calls.clear();
+            }
+            self.calls.insert(hash(&*call.call_id), call.label(None));
         }
         let lines = match &event.kind {
             Kind::Reply(reply) => {
@@ -85,14 +108,12 @@ impl<'a> Printer<'a> {
         let whole = result.text.decode();
         let output = whole.get(result.heading_bytes..).unwrap_or(&whole);
         let may_repeat = !self.is_full && output.len() >= SHORTEST_REPEAT;
-        let first = may_repeat.then(|| self.outputs.insert(hash(output), turn)).flatten();
-        match first {
-            Some(first) => {
-                self.outputs.insert(hash(output), first);
-                self.blocks.result(result, &format!("(the same output as in turn {first})"))
-            }
-            None => self.blocks.result(result, output),
-        }
+        let first = may_repeat.then(|| self.outputs.get(&hash(output)).copied()).flatten();
+        self.outputs.extend((may_repeat && first.is_none()).then(|| (hash(output), turn)));
+        // Parallel calls are answered in any order.
+        let call = self.calls.get(&hash(&*result.call_id)).filter(|_| self.calls.len() > 1).cloned();
+        let pointer = first.map(|first| format!("(the same output as in turn {first})"));
+        self.blocks.result(result, pointer.as_deref().unwrap_or(output), call)
     }
 
     fn once_if_warning(&mut self, event: &Event<'_>) -> Vec<Line> {

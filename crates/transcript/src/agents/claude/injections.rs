@@ -32,7 +32,7 @@ pub(super) fn classify(
         (Source::Subagent, "task notification".into())
     } else if opens(&["<command-name>", "<command-message>", "<local-command-", "<bash-"]) {
         (Source::Reminder, "command".into())
-    } else if opens(&["[Request interrupted by user"]) {
+    } else if opens(&["[Request interrupted by user", "Operation stopped by hook"]) {
         (Source::Reminder, "interruption".into())
     } else if record.is_meta.is_true() || opens(&["<system-reminder>", "<ide_"]) {
         (Source::Reminder, "reminder".into())

@@ -51,6 +51,7 @@ pub(crate) struct Claude {
     /// Whether this is a subagent's own log, where the side chain is the conversation.
     is_subagent: bool,
     has_custom_title: bool,
+    has_begun: bool,
 }
 
 fields! { struct Signature { kind = "type", session = "sessionId", uuid, leaf = "leafUuid", message } }
@@ -116,6 +117,12 @@ impl Dialect for Claude {
             Err(_) if BOOKKEEPING.contains(&&*scan::parse::<Signature>(line)?.kind.word()) => return Ok(()),
             Err(_) => return Err(Unreadable),
         };
+        if !self.has_begun && record.uuid.is_present() {
+            self.has_begun = true;
+            if record.parent_uuid.is_string() {
+                out.push(Kind::Rewind);
+            }
+        }
         match &*record.kind.word() {
             kind @ ("assistant" | "user" | "system" | "attachment") => self.read_chained(kind, record, out)?,
             "progress" if out.wants_everything() => {

@@ -12,6 +12,7 @@ pub(super) struct Record<'a> {
     pub(super) kind: Json<'a>,
     pub(super) subtype: Json<'a>,
     pub(super) uuid: Json<'a>,
+    pub(super) parent_uuid: Json<'a>,
     pub(super) timestamp: Json<'a>,
     #[serde(rename = "sessionId")]
     pub(super) session: Json<'a>,

@@ -13,8 +13,8 @@ use self::usage::Meter;
 use crate::dialect::{Dialect, Out, Unreadable, file_name, log_stem, window_for};
 use crate::host::whole_amount;
 use crate::json::{Json, fields};
-use crate::scan;
 use crate::models::Model;
+use crate::scan;
 use crate::{Ceiling, Facts, Host, Kind, Profile, Role, Source, hash};
 
 /// What Codex logs for most of its models: 95% of 272,000.
