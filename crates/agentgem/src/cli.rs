@@ -72,6 +72,8 @@ pub(crate) enum Command {
         #[command(flatten)]
         list: List,
     },
+    /// Judge what shortening tool output would save and cost
+    Guard(crate::commands::guard::Arguments),
     /// List the nudges sent and missed
     Nudges {
         #[command(flatten)]

@@ -3,6 +3,7 @@
 mod context;
 pub(crate) mod demo;
 pub(crate) mod doctor;
+pub(crate) mod guard;
 pub(crate) mod manual;
 mod nudges;
 mod report;
@@ -42,6 +43,7 @@ pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
         Command::Insights(list) => totals::insights(app()?, list),
         Command::Search { words, list } => totals::search(app()?, &words, list),
         Command::Nudges { list, follow } => nudges::run(&app()?, list, follow),
+        Command::Guard(arguments) => guard::run(&arguments, json),
         Command::Snooze(arguments) => silence::snooze(&arguments),
         Command::Mute(arguments) => silence::mute(app()?, &arguments),
         Command::Service(action) => service::run(action, json),

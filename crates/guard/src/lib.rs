@@ -1,0 +1,3 @@
+//! Shortens tool output verbatim, and decides whether an edit pays. It does no I/O.
+
+pub mod aging;
