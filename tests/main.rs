@@ -3,6 +3,11 @@
 mod agents;
 mod aging;
 mod arrival;
+mod caches;
+mod core;
+mod embedded;
+mod faults;
+mod inside;
 mod living;
 mod nudges;
 mod support;

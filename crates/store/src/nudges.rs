@@ -107,13 +107,26 @@ impl NudgeLog {
 
     /// Oldest first. Torn lines are passed over.
     pub fn read(&self) -> io::Result<Vec<Entry>> {
-        let content = files::read_if_present(&self.path)?;
-        Ok(content.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
+        self.read_mentioning("")
+    }
+
+    /// At least the entries that hold `text`, found without parsing the others.
+    pub fn read_mentioning(&self, text: &str) -> io::Result<Vec<Entry>> {
+        let (content, quoted) = (files::read_if_present(&self.path)?, serde_json::to_string(text)?);
+        let content = String::from_utf8_lossy(&content);
+        let lines = content.lines().filter(|line| line.contains(&quoted[1..quoted.len() - 1]));
+        Ok(lines.filter_map(|line| serde_json::from_str(line).ok()).collect())
     }
 
     pub fn append(&self, entry: &Entry) -> io::Result<()> {
         let _lock = Lock::wait(&self.path.with_extension("lock"))?;
         files::append_line(&self.path, &serde_json::to_string(entry)?)?;
+        // The entry is in, and a caller that saw an error would add it again. The next one tries the cut anew.
+        let _ = self.cut_if_large();
+        Ok(())
+    }
+
+    fn cut_if_large(&self) -> io::Result<()> {
         if std::fs::metadata(&self.path)?.len() > LARGEST_FILE as u64 {
             let content = std::fs::read(&self.path)?;
             let newer = &content[content.len().saturating_sub(LARGEST_FILE / 2)..];

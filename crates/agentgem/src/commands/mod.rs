@@ -3,15 +3,20 @@
 mod context;
 pub(crate) mod demo;
 pub(crate) mod doctor;
+mod embedded;
 pub(crate) mod guard;
+mod hook;
 pub(crate) mod manual;
+pub(crate) mod mcp;
 mod nudges;
 mod report;
 pub(crate) mod service;
 mod sessions;
+pub(crate) mod setup;
 pub(crate) mod show;
 pub(crate) mod silence;
 mod status;
+mod statusline;
 mod totals;
 pub(crate) mod uninstall;
 mod warm;
@@ -42,6 +47,10 @@ pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
         Command::Scorecard(list) => totals::scorecard(app()?, list),
         Command::Insights(list) => totals::insights(app()?, list),
         Command::Search { words, list } => totals::search(app()?, &words, list),
+        Command::Setup(arguments) => setup::run(&arguments),
+        Command::Statusline => embedded::run(statusline::answer),
+        Command::Hook => embedded::run(hook::answer),
+        Command::Mcp(arguments) => mcp::run(&arguments),
         Command::Nudges { list, follow } => nudges::run(&app()?, list, follow),
         Command::Guard(arguments) => guard::run(&arguments, json),
         Command::Snooze(arguments) => silence::snooze(&arguments),

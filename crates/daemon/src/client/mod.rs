@@ -1,5 +1,6 @@
 //! How a command gets its answers: from the daemon if a fitting one runs, else by catching up in its own process.
 
+mod glance;
 mod socket;
 
 use std::sync::Arc;
@@ -19,6 +20,8 @@ use crate::{Problem, Progress};
 /// A daemon that takes longer than this to say anything is stopped or stuck.
 const REPLY_PATIENCE: Duration = Duration::from_secs(3);
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
+/// A daemon that has found nothing to read and is still not done after about twice this is stuck.
+const LONGEST_SCAN: Duration = Duration::from_secs(15);
 const RESTART: &str = "Restart it with `agentgem service restart`, or by hand if that is how you started it.";
 
 /// Is told how far a long read is.
@@ -27,7 +30,7 @@ pub type OnProgress = Box<dyn FnMut(Option<Progress>)>;
 pub struct Client {
     settings: Settings,
     on_progress: OnProgress,
-    local: Option<(Arc<Tracker>, Arc<Indexer>)>,
+    local: Option<Arc<Tracker>>,
     /// A daemon that runs, but whose answers are of no use to us.
     bypassed: Option<(DaemonStatus, Problem)>,
 }
@@ -68,14 +71,12 @@ impl Client {
     }
 
     fn ask_daemon(&mut self, query: &Query) -> Result<Option<String>> {
-        loop {
-            let reply = match socket::get(&self.settings.folders, &query.route(), PROGRESS_EVERY, REPLY_PATIENCE) {
+        let mut wait = PROGRESS_EVERY;
+        while wait < LONGEST_SCAN {
+            let reply = match socket::get(&self.settings.folders, &query.route(), wait, REPLY_PATIENCE) {
                 Ok(Some(reply)) => reply,
                 Ok(None) => return Ok(None),
-                Err(_) => {
-                    self.bypass(None, "the daemon does not answer".to_owned(), RESTART);
-                    return Ok(None);
-                }
+                Err(_) => break,
             };
             if !self.fits(&reply) {
                 return Ok(None);
@@ -84,11 +85,15 @@ impl Client {
                 return Ok(Some(reply.body));
             }
             match serde_json::from_str(&reply.body).unwrap_or_default() {
+                // A daemon that polls starts a scan for each request, so one request has to outlast a scan.
+                Failure { progress: Some(Progress { total: 0, .. }), .. } => wait *= 2,
                 Failure { progress: progress @ Some(_), .. } => (self.on_progress)(progress),
                 Failure { error, .. } if reply.status < 500 => bail!(error),
                 Failure { .. } => return Ok(None),
             }
         }
+        self.bypass(None, "the daemon does not answer".to_owned(), RESTART);
+        Ok(None)
     }
 
     fn fits(&mut self, reply: &Reply) -> bool {
@@ -115,7 +120,7 @@ impl Client {
     }
 
     fn answer_here(&mut self, query: &Query) -> Result<String> {
-        let (tracker, indexer) = self.local.get_or_insert_with(|| {
+        let tracker = self.local.get_or_insert_with(|| {
             let tracker = Tracker::open(self.settings.clone(), Duration::ZERO, false);
             tracker.scan_all(&mut |_, _| {});
             while let Some(progress) = tracker.wait(PROGRESS_EVERY) {
@@ -123,24 +128,22 @@ impl Client {
             }
             // At once, so that a daemon can start while our output is still in a pager.
             tracker.close();
-            (
-                Arc::clone(&tracker),
-                Indexer::start(tracker, if self.bypassed.is_some() { Mode::Apart } else { Mode::Command }),
-            )
+            tracker
         });
+        let indexer =
+            Indexer::new(Arc::clone(tracker), if self.bypassed.is_some() { Mode::Apart } else { Mode::Command });
         let mut attempt = || {
-            while let Some(progress) =
-                query.needs_index().then(|| indexer.catch_up(PROGRESS_EVERY)).transpose()?.flatten()
-            {
-                (self.on_progress)(Some(progress));
+            if query.needs_index() {
+                let start = std::time::Instant::now();
+                indexer.update(&mut |progress| {
+                    (self.on_progress)((start.elapsed() > PROGRESS_EVERY).then_some(progress))
+                })?;
             }
-            query.answer(tracker, indexer, || {
+            query.answer(tracker, &indexer, || {
                 self.bypassed.as_ref().map(|(daemon, _)| daemon.clone()).unwrap_or_default()
             })
         };
         // Damage to the index may show only when it is read, and the second try rebuilds it.
-        let answer = attempt().or_else(|error| if query.needs_index() { attempt() } else { Err(error) });
-        indexer.close();
-        answer
+        attempt().or_else(|error| if query.needs_index() { attempt() } else { Err(error) })
     }
 }

@@ -1,5 +1,6 @@
 //! The daemon: one instance, its threads, its socket and its end.
 
+mod connections;
 mod instance;
 mod routes;
 
@@ -14,7 +15,7 @@ use tokio::sync::{broadcast, oneshot};
 use self::instance::Instance;
 pub(crate) use self::routes::{OUTLOOK_HEADER, VERSION_HEADER};
 use crate::config::Settings;
-use crate::index::{Indexer, Mode};
+use crate::index::Indexer;
 use crate::memory;
 use crate::nudge::{Courier, Delivery};
 use crate::query::DaemonStatus;
@@ -46,7 +47,7 @@ impl Daemon {
     fn start(settings: Settings, is_nudging: bool) -> Arc<Self> {
         let tracker = Tracker::open(settings, CACHE_PATIENCE, true);
         let (watch, nudges) = (Watch::start(Arc::clone(&tracker)), broadcast::channel(64).0);
-        let indexer = Indexer::start(Arc::clone(&tracker), Mode::Daemon);
+        let indexer = Indexer::follow(Arc::clone(&tracker));
         Arc::new(Self {
             tracker,
             watch,
@@ -91,7 +92,7 @@ async fn serve(settings: Settings, is_nudging: bool) -> Result<Ending> {
     };
     let (stop_courier, courier_stopped) = oneshot::channel::<()>();
     let courier = is_nudging.then(|| Courier::new(Arc::clone(&daemon.tracker), daemon.nudges.clone()));
-    let courier = courier.map(|courier| tokio::spawn(courier.run(async { drop(courier_stopped.await) })));
+    let courier = courier.map(|courier| courier.spawn(async { drop(courier_stopped.await) }));
 
     let ending = loop {
         if !instance.maintain(&daemon) {

@@ -1,12 +1,12 @@
 //! The thread that owns sled: it opens, flushes, gives up and starts afresh.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fs, io, mem};
 
+use super::bulkhead::Bulkhead;
 use super::database::Database;
 use super::{Health, Save, State};
 use crate::files::{self, Lock};
@@ -18,6 +18,8 @@ const QUIET_BEFORE_FLUSH: Duration = Duration::from_secs(2);
 const BYTES_BEFORE_REOPENING: usize = 4 << 20;
 const FIRST_RETRY: Duration = Duration::from_secs(2);
 const LONGEST_RETRY: Duration = Duration::from_secs(600);
+/// A database that failed keeps its memory and a descriptor until the process ends.
+const MOST_ABANDONED: u32 = 8;
 const LARGEST_FOLDER: u64 = 512 << 20;
 
 pub(super) enum Request {
@@ -33,22 +35,29 @@ pub(super) struct Keeper {
     fingerprint: u64,
     health: Arc<Mutex<Health>>,
     lock: Option<Lock>,
-    database: Option<Database>,
+    database: Option<Arc<Database>>,
+    bulkhead: Bulkhead,
     unflushed: u32,
     touched_bytes: usize,
     retry: Option<(Instant, Duration)>,
-}
-
-/// Runs a call into sled, with its panics as errors.
-fn guarded<T>(call: impl FnOnce() -> sled::Result<T>) -> io::Result<T> {
-    let result = catch_unwind(AssertUnwindSafe(call)).map_err(|_| io::Error::other("the database crashed"))?;
-    result.map_err(io::Error::from)
+    abandoned: u32,
 }
 
 impl Keeper {
     pub(super) fn new(folder: &Path, fingerprint: u64, health: Arc<Mutex<Health>>) -> Self {
         let folder = folder.join("verdicts");
-        Self { folder, fingerprint, health, lock: None, database: None, unflushed: 0, touched_bytes: 0, retry: None }
+        Self {
+            folder,
+            fingerprint,
+            health,
+            lock: None,
+            database: None,
+            bulkhead: Bulkhead::default(),
+            unflushed: 0,
+            touched_bytes: 0,
+            retry: None,
+            abandoned: 0,
+        }
     }
 
     pub(super) fn run(mut self, patience: Duration, summaries: &SyncSender<Vec<Vec<u8>>>, inbox: &Receiver<Request>) {
@@ -92,7 +101,7 @@ impl Keeper {
             Ok((None, summaries)) if summaries.is_empty() => return self.stamp().map(|()| summaries),
             Ok(_) => "it was made by another version or under other settings".to_owned(),
             Err(error) => {
-                mem::forget(self.database.take());
+                self.abandon();
                 format!("it is damaged ({error})")
             }
         };
@@ -103,7 +112,8 @@ impl Keeper {
 
     fn open(&mut self) -> io::Result<()> {
         files::create_folder(&self.folder)?;
-        self.database = Some(guarded(|| Database::open(&self.folder))?);
+        let folder = self.folder.clone();
+        self.database = Some(Arc::new(self.bulkhead.run(move || Database::open(&folder))??));
         (self.unflushed, self.touched_bytes) = (0, 0);
         files::make_private(&self.folder);
         Ok(())
@@ -111,13 +121,16 @@ impl Keeper {
 
     fn stamp(&mut self) -> io::Result<()> {
         self.unflushed += 1;
-        self.with(|database| database.set_fingerprint(self.fingerprint))
+        let fingerprint = self.fingerprint;
+        self.with(move |database| database.set_fingerprint(fingerprint))
     }
 
     fn rebuild(&mut self) -> io::Result<()> {
         self.shut();
         self.take_lock(Duration::ZERO)?;
         if self.folder.exists() {
+            // An abandoned database keeps its file open, so deleting that would free no space.
+            let _ = fs::File::options().write(true).open(self.folder.join("db")).and_then(|file| file.set_len(0));
             fs::remove_dir_all(&self.folder).or_else(|_| fs::remove_file(&self.folder))?;
         }
         // A database that fails cannot be closed, so find out first whether there is room for one.
@@ -131,19 +144,23 @@ impl Keeper {
         Ok(())
     }
 
-    fn with<T: Default>(&self, call: impl FnOnce(&Database) -> sled::Result<T>) -> io::Result<T> {
-        self.database.as_ref().map_or_else(|| Ok(T::default()), |database| guarded(|| call(database)))
+    fn with<T: Default + Send + 'static>(
+        &mut self,
+        call: impl FnOnce(&Database) -> sled::Result<T> + Send + 'static,
+    ) -> io::Result<T> {
+        let Some(database) = self.database.clone() else { return Ok(T::default()) };
+        Ok(self.bulkhead.run(move || call(&database))??)
     }
 
     fn serve(&mut self, request: Request) -> io::Result<()> {
         match request {
             Request::Save(save) => {
                 self.touched_bytes += save.summary.len() + save.state.as_ref().map_or(0, |(bytes, _)| bytes.len());
-                self.with(|database| database.save(&save))?;
+                self.with(move |database| database.save(&save))?;
             }
-            Request::Remove(key) => self.with(|database| database.remove(key))?,
+            Request::Remove(key) => self.with(move |database| database.remove(key))?,
             Request::Load(key, reply) => {
-                self.with(|database| database.load(key))?.map(|state| reply.send(state));
+                self.with(move |database| database.load(key))?.map(|state| reply.send(state));
                 return Ok(());
             }
             Request::StartAfresh(fingerprint) => {
@@ -186,25 +203,41 @@ impl Keeper {
     }
 
     fn retry_if_due(&mut self) -> io::Result<()> {
-        if self.retry.is_some_and(|(since, pause)| since.elapsed() >= pause) { self.rebuild() } else { Ok(()) }
+        let is_due = self.retry.is_some_and(|(since, pause)| since.elapsed() >= pause);
+        if is_due && self.abandoned < MOST_ABANDONED { self.rebuild() } else { Ok(()) }
+    }
+
+    /// After an I/O error even dropping sled can hang.
+    fn abandon(&mut self) {
+        self.abandoned += u32::from(self.database.is_some());
+        mem::forget(self.database.take());
     }
 
     fn give_up(&mut self, error: &io::Error) {
-        // After an I/O error even dropping sled can hang.
-        mem::forget(self.database.take());
-        let pause = self.retry.map_or(FIRST_RETRY, |(_, pause)| (pause * 2).min(LONGEST_RETRY));
+        self.abandon();
+        // A disk with room for an empty cache but not for a full one fails again after each fresh start.
+        let first = FIRST_RETRY * 2_u32.pow(self.abandoned.saturating_sub(1).min(MOST_ABANDONED));
+        let pause = self.retry.map_or(first, |(_, pause)| pause * 2).min(LONGEST_RETRY);
         self.retry = Some((Instant::now(), pause));
-        self.health.lock().unwrap_or_else(PoisonError::into_inner).failure = Some(error.to_string());
+        let failure = match error.kind() {
+            // Taking turns with another process is no fault.
+            io::ErrorKind::WouldBlock => None,
+            _ if self.abandoned >= MOST_ABANDONED => Some(format!("{error}; only a restart tries it again")),
+            _ => Some(error.to_string()),
+        };
+        self.health.lock().unwrap_or_else(PoisonError::into_inner).failure = failure;
     }
 
     fn shut(&mut self) {
         let database = self.database.take();
-        let _ = catch_unwind(AssertUnwindSafe(|| drop(database)));
+        let _ = self.bulkhead.run(|| drop(database));
     }
 
     fn close(mut self, done: Option<SyncSender<()>>) {
-        if self.unflushed > 0 && self.with(Database::flush).is_err() {
-            mem::forget(self.database.take());
+        if self.unflushed > 0
+            && let Err(error) = self.with(Database::flush)
+        {
+            self.give_up(&error);
         }
         self.shut();
         files::make_private(&self.folder);
