@@ -5,6 +5,7 @@
 pub mod client;
 pub mod config;
 mod folders;
+pub mod guard;
 mod index;
 pub mod logs;
 mod memory;

@@ -10,6 +10,7 @@ use toml::de::DeTable;
 use transcript::Agent;
 use transcript::models::canonical;
 
+use super::GuardSettings;
 use super::quiet_hours::QuietHours;
 
 const SMALLEST_LIMIT: u64 = 1_000;
@@ -25,6 +26,7 @@ pub(super) struct ConfigFile {
     weights: Weights,
     pub(super) nudge: NudgeSettings,
     pub(super) search: SearchSettings,
+    pub(super) guard: GuardSettings,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -115,6 +117,9 @@ impl ConfigFile {
                 &["roots", agent.name()],
                 "must begin with / or ~, since the daemon has no current folder",
             ));
+        }
+        if let Some((key, cause)) = self.guard.mistake() {
+            return Some(at(&["guard", key], cause));
         }
         let own = &self.thresholds;
         let is_share = |value: f64| value > 0.0 && value <= 1.0;

@@ -1,6 +1,7 @@
 //! The optional config file, and the settings that follow from it and from the environment.
 
 mod file;
+mod guard;
 mod quiet_hours;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use transcript::{Agent, Host};
 
 use self::file::ConfigFile;
 pub use self::file::{ConfigError, NudgeSettings, SearchSettings};
+pub use self::guard::{GuardSettings, SelectorName};
 use crate::Folders;
 use crate::logs::Machine;
 
@@ -31,6 +33,7 @@ pub struct Settings {
     pub rules: Rules,
     pub nudge: NudgeSettings,
     pub search: SearchSettings,
+    pub guard: GuardSettings,
 }
 
 impl Settings {
@@ -58,7 +61,7 @@ impl Settings {
                 }
             }
         }
-        Self { folders, roots, rules: file.rules(), nudge: file.nudge, search: file.search }
+        Self { folders, roots, rules: file.rules(), nudge: file.nudge, search: file.search, guard: file.guard }
     }
 
     pub fn machine(&self) -> Machine {

@@ -1,0 +1,68 @@
+//! The guard's dealings with the world: it saves originals, keeps the ledger and gives saved output back.
+
+use std::io;
+
+use guard::{Excerpt, Kept};
+use jiff::Timestamp;
+use store::guard_ledger::{Entry, GuardLedger};
+pub use store::outputs::Id;
+use store::outputs::Outputs;
+
+use crate::config::{GuardSettings, Settings};
+
+/// The rate at which the agents themselves estimate.
+const BYTES_PER_TOKEN: u64 = 4;
+const COMMAND_WIDTH: usize = 200;
+
+/// Where an output comes from, for its row in the ledger.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin<'a> {
+    pub id: Id,
+    /// What `savings` lists it under.
+    pub source: &'a str,
+    pub command: &'a str,
+    pub session: Option<&'a str>,
+}
+
+pub struct Guard {
+    pub outputs: Outputs,
+    ledger: GuardLedger,
+    settings: GuardSettings,
+}
+
+impl Guard {
+    pub fn new(settings: &Settings) -> Self {
+        let data = &settings.folders.data;
+        Self {
+            outputs: Outputs::in_folder(data),
+            ledger: GuardLedger::in_folder(data),
+            settings: settings.guard.clone(),
+        }
+    }
+
+    /// Saves `original`, writes its row and returns the short text. After an error the original must be used whole.
+    /// To shorten an output further, pass the same id and original again: the new row replaces the old.
+    pub fn shorten(&self, original: &str, kept: &Kept, origin: &Origin<'_>) -> io::Result<String> {
+        self.outputs.save(origin.id, original.as_bytes())?;
+        self.record(&Excerpt::of(original, kept), original.len() as u64, origin)
+    }
+
+    /// As [`Self::shorten`], for an original that is saved already, of which the model would have got `received` bytes.
+    pub fn record(&self, excerpt: &Excerpt, received: u64, origin: &Origin<'_>) -> io::Result<String> {
+        let short = excerpt.render(&origin.id.to_string());
+        let (original_tokens, kept_tokens) = (received / BYTES_PER_TOKEN, short.len() as u64 / BYTES_PER_TOKEN);
+        self.ledger.add(&Entry {
+            ts: Timestamp::now(),
+            source: origin.source.to_owned(),
+            original_tokens,
+            kept_tokens,
+            saved_tokens: original_tokens.saturating_sub(kept_tokens),
+            command_info: transcript::one_line(origin.command, COMMAND_WIDTH),
+            saved_path: self.outputs.path(origin.id).to_string_lossy().into_owned(),
+            id: origin.id,
+            session: origin.session.map(Into::into),
+        })?;
+        self.outputs.expire(self.settings.keep_days);
+        Ok(short)
+    }
+}

@@ -1,0 +1,34 @@
+//! What is kept of an output as it arrives, when nothing is known about what the agent will need.
+
+mod failure;
+mod shape;
+mod skim;
+
+pub use self::skim::Skimmer;
+use crate::{Kept, Output, Selector, is_worth_an_edit, select};
+
+/// Output up to this many bytes passes through.
+pub const OVERSIZED: usize = 8_000;
+
+/// The lines that stay of what `command` printed. `None` means that it stays whole.
+pub fn keep(command: &str, text: &str) -> Option<Kept> {
+    let mut skimmer = Skimmer::new(command);
+    skimmer.feed(text.as_bytes());
+    // An agent is better served by one long line than by none.
+    skimmer.finish().map(|excerpt| excerpt.kept()).filter(|kept| kept.size(text) > 0)
+}
+
+/// As [`keep`], but `selector` chooses. The first failure lines stay whatever it says.
+pub fn keep_with(selector: &mut dyn Selector, output: &Output<'_>) -> Option<Kept> {
+    const FAILURES: usize = 20;
+    if output.text.len() <= OVERSIZED {
+        return None;
+    }
+    let failures = (1..).zip(output.text.lines()).filter(|(_, line)| failure::is_certain(line.as_bytes()));
+    let kept: Kept =
+        select(selector, output)?.numbers().chain(failures.take(FAILURES).map(|(number, _)| number)).collect();
+    is_worth_an_edit(kept.size(output.text) as u64, output.text.len() as u64).then_some(kept)
+}
+
+#[cfg(test)]
+mod tests;
