@@ -1,6 +1,6 @@
 //! The commands that agents call, and `setup`, which wires them in.
 
-mod mcp;
+pub(crate) mod mcp;
 mod setup;
 mod statusline_and_hook;
 

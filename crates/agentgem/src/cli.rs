@@ -72,6 +72,10 @@ pub(crate) enum Command {
         #[command(flatten)]
         list: List,
     },
+    /// Run a command, and print oversized output short after saving it whole
+    Run(crate::commands::run::Arguments),
+    /// Print the original of a shortened output
+    Recall(crate::commands::recall::Arguments),
     /// Judge what shortening tool output would save and cost
     Guard(crate::commands::guard::Arguments),
     /// Wire agentgem into an agent's settings
@@ -79,7 +83,11 @@ pub(crate) enum Command {
     /// Print a status line for Claude Code, from the JSON that it gives on standard input
     Statusline,
     /// Answer one of Claude Code's hook events, given on standard input
-    Hook,
+    Hook {
+        /// Shorten oversized results of Bash and MCP tools, instead of nudging
+        #[arg(long)]
+        guard: bool,
+    },
     /// Serve tools to an agent over MCP on standard input and output
     Mcp(crate::commands::mcp::Arguments),
     /// List the nudges sent and missed
@@ -188,7 +196,7 @@ impl Cli {
         Self::try_parse().unwrap_or_else(|error| {
             let mut words = std::env::args_os().skip(1);
             let command = match words.find(|word| !word.as_encoded_bytes().starts_with(b"-")) {
-                Some(word) if error.use_stderr() && word == "hook" => Command::Hook,
+                Some(word) if error.use_stderr() && word == "hook" => Command::Hook { guard: false },
                 Some(word) if error.use_stderr() && word == "statusline" => Command::Statusline,
                 _ => error.exit(),
             };

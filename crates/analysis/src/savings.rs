@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use transcript::{Event, Kind, Shortening, hash};
+use transcript::{Event, Kind, Shortening, Text, hash};
 
-/// Output that ends with this was shortened by us, and is in our own ledger already.
-pub const RECALL_NOTE: &str = "agentgem recall ";
+/// The ids in the guard's notes that a log holds, each with the bytes of the text around it.
+pub type Notes = BTreeMap<String, u64>;
 
 /// One shortened output. A later one with the same key takes its place.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,10 +48,12 @@ impl Savings {
     pub fn of(saves: impl IntoIterator<Item = Save>) -> Self {
         let distinct: BTreeMap<u64, Save> = saves.into_iter().map(|save| (save.key, save)).collect();
         let mut savings = Self::default();
-        for Save { source, tokens, estimated, .. } in distinct.into_values().filter(Save::counts) {
-            savings.add(source, SourceSavings { saved_tokens: tokens, count: 1, estimated }, tokens);
-        }
+        distinct.into_values().filter(Save::counts).for_each(|save| savings.add_one(save));
         savings
+    }
+
+    pub fn add_one(&mut self, Save { source, tokens, estimated, .. }: Save) {
+        self.add(source, SourceSavings { saved_tokens: tokens, count: 1, estimated }, tokens);
     }
 
     pub fn add(&mut self, source: String, more: SourceSavings, largest: u64) {
@@ -73,9 +75,22 @@ pub struct SaveFinder {
     is_compacted: bool,
     /// What compactions took out of the context. It is shown beside the savings, never in them.
     pub compaction_freed: u64,
+    /// What these saved is in our own ledger.
+    pub notes: Notes,
 }
 
 impl SaveFinder {
+    /// Returns whether `text` holds a note of the guard's.
+    fn find_notes(&mut self, text: &Text<'_>) -> bool {
+        let text = text.decode();
+        let ids: Vec<_> = guard::noted_ids(&text).collect();
+        for &id in &ids {
+            let size = self.notes.entry(id.to_owned()).or_default();
+            *size = (text.len() as u64).max(*size);
+        }
+        !ids.is_empty()
+    }
+
     /// `edits_save` is whether the agent's edits of earlier entries are made to save room, and so count.
     pub fn observe(&mut self, event: &Event<'_>, edits_save: bool) -> Option<Save> {
         let key = || hash(format!("{:?} {}", event.at, event.entry));
@@ -97,13 +112,14 @@ impl SaveFinder {
             self.entries.entry(event.entry).or_insert_with(|| (key(), 0)).1 += size as u64;
         }
         match &event.kind {
-            Kind::ToolResult(result) => Some(save(
-                result.shortened.as_ref().map(|_| !key() ^ hash(&*result.call_id))?,
-                result.shortened.clone()?,
-            )),
+            Kind::ToolResult(result) => {
+                self.find_notes(&result.text);
+                let shortening = result.shortened.clone()?;
+                Some(save(!key() ^ hash(&*result.call_id), shortening))
+            }
             Kind::Replaced { target, replacement } => {
+                let is_ours = replacement.as_ref().is_some_and(|text| self.find_notes(text));
                 let &(key, original) = self.entries.get(target)?;
-                let is_ours = replacement.as_ref().is_some_and(|text| text.decode().contains(RECALL_NOTE));
                 let kept = if is_ours { original } else { replacement.as_ref().map_or(0, |text| text.size() as u64) };
                 Some(save(
                     key,

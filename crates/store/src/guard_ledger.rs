@@ -61,6 +61,10 @@ impl GuardLedger {
         Self { entries: data.join("ledger.jsonl"), recalls: data.join("recalls.jsonl") }
     }
 
+    pub fn exists(&self) -> bool {
+        self.entries.exists()
+    }
+
     pub fn add(&self, entry: &Entry) -> io::Result<()> {
         append(&self.entries, entry)
     }
@@ -69,11 +73,12 @@ impl GuardLedger {
         append(&self.recalls, Recall { ts: Timestamp::now(), id, recalled_tokens })
     }
 
-    pub fn balance(&self) -> io::Result<Balance> {
+    /// Of the entries whose ids are `wanted`.
+    pub fn balance(&self, wanted: impl Fn(&str) -> bool) -> io::Result<Balance> {
         let mut balance = Balance::default();
-        let entries = read::<Entry>(&self.entries, &mut balance.malformed)?;
+        let entries = read::<Entry>(&self.entries, &wanted, &mut balance.malformed)?;
         balance.entries.extend(entries.into_iter().map(|entry| (entry.id, entry)));
-        for recall in read::<Recall>(&self.recalls, &mut balance.malformed)? {
+        for recall in read::<Recall>(&self.recalls, &wanted, &mut balance.malformed)? {
             if let Some(entry) = balance.entries.get_mut(&recall.id) {
                 entry.saved_tokens = entry.saved_tokens.saturating_sub(recall.recalled_tokens);
             }
@@ -86,10 +91,13 @@ fn append(path: &Path, row: impl Serialize) -> io::Result<()> {
     files::append_line(path, &serde_json::to_string(&Versioned { v: VERSION, row })?)
 }
 
-fn read<T: DeserializeOwned>(path: &Path, malformed: &mut u64) -> io::Result<Vec<T>> {
+fn read<T: DeserializeOwned>(path: &Path, wanted: impl Fn(&str) -> bool, malformed: &mut u64) -> io::Result<Vec<T>> {
     let (content, mut rows) = (files::read_if_present(path)?, Vec::new());
-    for line in content.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()) {
-        match serde_json::from_slice(line) {
+    // A status line wants a few rows of many, and finding an id is far quicker than parsing its row.
+    let may_be_wanted =
+        |line: &&str| line.rsplit_once(r#""id":""#).and_then(|(_, rest)| rest.split('"').next()).is_none_or(&wanted);
+    for line in String::from_utf8_lossy(&content).lines().filter(|line| !line.trim().is_empty()).filter(may_be_wanted) {
+        match serde_json::from_str(line) {
             Ok(Versioned { v: VERSION, row }) => rows.push(row),
             _ => *malformed += 1,
         }

@@ -6,10 +6,13 @@ pub(crate) mod doctor;
 mod embedded;
 pub(crate) mod guard;
 mod hook;
+mod hook_guard;
 pub(crate) mod manual;
 pub(crate) mod mcp;
 mod nudges;
+pub(crate) mod recall;
 mod report;
+pub(crate) mod run;
 pub(crate) mod service;
 mod sessions;
 pub(crate) mod setup;
@@ -49,7 +52,10 @@ pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
         Command::Search { words, list } => totals::search(app()?, &words, list),
         Command::Setup(arguments) => setup::run(&arguments),
         Command::Statusline => embedded::run(statusline::answer),
-        Command::Hook => embedded::run(hook::answer),
+        Command::Hook { guard: false } => embedded::run(hook::answer),
+        Command::Hook { guard: true } => embedded::run(hook_guard::answer),
+        Command::Run(arguments) => return run::run(&arguments),
+        Command::Recall(arguments) => recall::run(&arguments),
         Command::Mcp(arguments) => mcp::run(&arguments),
         Command::Nudges { list, follow } => nudges::run(&app()?, list, follow),
         Command::Guard(arguments) => guard::run(&arguments, json),

@@ -17,7 +17,7 @@ use crate::Folders;
 use crate::logs::Machine;
 
 /// Raise this with any change to what a cache holds or to how a log is folded.
-const CACHE_FORMAT: u32 = 1;
+const CACHE_FORMAT: u32 = 2;
 
 /// A folder in which one agent keeps logs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

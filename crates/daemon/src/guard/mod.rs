@@ -1,14 +1,21 @@
 //! The guard's dealings with the world: it saves originals, keeps the ledger and gives saved output back.
 
+mod jev;
+mod recall;
+mod saves;
+mod secrets;
+
 use std::io;
 
-use guard::{Excerpt, Kept};
+use guard::{Excerpt, Kept, Output, arrival};
 use jiff::Timestamp;
 use store::guard_ledger::{Entry, GuardLedger};
 pub use store::outputs::Id;
 use store::outputs::Outputs;
 
-use crate::config::{GuardSettings, Settings};
+pub use self::jev::Jev;
+pub use self::recall::{Lines, Part};
+use crate::config::{GuardSettings, SelectorName, Settings};
 
 /// The rate at which the agents themselves estimate.
 const BYTES_PER_TOKEN: u64 = 4;
@@ -37,6 +44,28 @@ impl Guard {
             outputs: Outputs::in_folder(data),
             ledger: GuardLedger::in_folder(data),
             settings: settings.guard.clone(),
+        }
+    }
+
+    pub(crate) fn is_in_use(&self) -> bool {
+        self.ledger.exists()
+    }
+
+    /// The remote selector for one pass, if the user has chosen it.
+    pub fn remote(&self) -> Option<Jev> {
+        (self.settings.selector == SelectorName::Jev).then(|| Jev::new(&self.settings))
+    }
+
+    /// Whether an output of `size` bytes would go to the remote selector as it arrives.
+    pub fn would_send(&self, size: u64) -> bool {
+        self.settings.selector == SelectorName::Jev && Jev::takes_on_arrival(size)
+    }
+
+    /// The lines that stay of an output as it arrives. `None` means that it stays whole.
+    pub fn keep(&self, output: &Output<'_>) -> Option<Kept> {
+        match self.remote().filter(|_| self.would_send(output.text.len() as u64)) {
+            Some(mut jev) => arrival::keep_with(&mut jev, output),
+            None => arrival::keep(output.call, output.text),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use analysis::habits::{Cost, Habit};
+use analysis::savings::Notes;
 use serde::{Deserialize, Serialize};
 use store::index::IndexedLog;
 
@@ -12,6 +13,7 @@ pub(crate) struct Digest {
     pub(crate) habits: BTreeMap<Habit, Cost>,
     pub(crate) compaction_freed: u64,
     pub(crate) malformed_ledger_rows: u64,
+    pub(crate) notes: Notes,
 }
 
 impl Digest {

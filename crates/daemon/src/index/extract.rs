@@ -165,6 +165,7 @@ impl Extractor {
             habits: if summary.is_session() { self.habits.costs.clone() } else { Default::default() },
             compaction_freed: self.saves.compaction_freed,
             malformed_ledger_rows,
+            notes: self.saves.notes.clone(),
         }
     }
 }

@@ -12,6 +12,7 @@ use transcript::Depth;
 
 use super::Saved;
 use crate::config::Settings;
+use crate::guard::Guard;
 use crate::logs::{Fold, Log, Session};
 
 const LARGEST_LISTED: usize = 10;
@@ -61,6 +62,7 @@ impl Contents {
             cache.observe(step.event);
             true
         })?;
+        saves.extend(Guard::new(settings).confirmed_saves(&finder.notes));
         let session = fold.session(&settings.rules);
         let tokens = session.context.tokens;
         let window = tokens.map(|_| fold.scorer().window());

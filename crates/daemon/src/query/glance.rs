@@ -10,7 +10,8 @@ use store::nudges::Nudge;
 use transcript::Depth;
 
 use crate::config::Settings;
-use crate::index::Indexer;
+use crate::guard::Guard;
+use crate::index::{Digest, Indexer};
 use crate::logs::{Fold, Log, Session, Summary};
 use crate::nudge::message;
 use crate::tracker::Tracker;
@@ -47,8 +48,15 @@ impl Glance {
     /// `None` for a log that the daemon does not follow: a caller cannot make it read one.
     pub(crate) fn gather(tracker: &Arc<Tracker>, indexer: &Indexer, log: &Log) -> Option<Self> {
         let summary = tracker.fresh_summary(log)?;
-        let saved_tokens = indexer.peek(|index| index.saved_tokens(log.key())).unwrap_or_default();
-        Some(Self::new(&summary, saved_tokens, &tracker.settings()))
+        let settings = tracker.settings();
+        let guard = Guard::new(&settings);
+        let saved_tokens = indexer.peek(|index| {
+            let logs = if guard.is_in_use() { index.logs(true)? } else { Vec::new() };
+            let notes =
+                logs.iter().find(|own| own.id == log.key()).map(|own| Digest::of(own).notes).unwrap_or_default();
+            Ok(index.saved_tokens(log.key())? + Savings::of(guard.confirmed_saves(&notes)).saved_tokens)
+        });
+        Some(Self::new(&summary, saved_tokens.unwrap_or_default(), &settings))
     }
 
     pub(crate) fn read(log: Log, settings: &Settings) -> Result<Self> {
@@ -58,6 +66,7 @@ impl Glance {
             saves.extend(finder.observe(step.event, edits_save));
             true
         })?;
+        saves.extend(Guard::new(settings).confirmed_saves(&finder.notes));
         Ok(Self::new(&fold.summary(&settings.rules), Savings::of(saves).saved_tokens, settings))
     }
 }

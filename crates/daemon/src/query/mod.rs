@@ -35,6 +35,7 @@ pub use self::sessions::Sessions;
 pub use self::status::{DaemonStatus, Reading, RootStatus, Status};
 pub use self::usage::{By, Tally, Usage};
 use crate::config::Settings;
+use crate::guard::Guard;
 use crate::index::{Digest, Indexer};
 use crate::logs::Summary;
 use crate::nudge::{Delivery, deliveries};
@@ -140,7 +141,8 @@ impl Query {
                 let active: HashSet<u64> =
                     sessions::matching(tracker, filter).iter().map(|summary| summary.log.key()).collect();
                 json(indexer.read(|index| {
-                    Saved::gather(&Scope::new(index, filter, &settings, true)?, |log| active.contains(&log))
+                    let scope = Scope::new(index, filter, &settings, true)?;
+                    Saved::gather(&scope, filter, &Guard::new(&settings), |log| active.contains(&log))
                 })?)
             }
             Self::Search(_) if !settings.search.enabled => {

@@ -10,6 +10,12 @@ use crate::{Kept, Output, Selector, is_worth_an_edit, select};
 /// Output up to this many bytes passes through.
 pub const OVERSIZED: usize = 8_000;
 
+/// Whether `command` fetches a saved output, which must never be shortened again on its way.
+pub fn is_recall(command: &str) -> bool {
+    let words = || command.split_whitespace().map(|word| word.trim_matches(['\'', '"']));
+    words().zip(words().skip(1)).any(|(program, action)| program.ends_with("agentgem") && action == "recall")
+}
+
 /// The lines that stay of what `command` printed. `None` means that it stays whole.
 pub fn keep(command: &str, text: &str) -> Option<Kept> {
     let mut skimmer = Skimmer::new(command);

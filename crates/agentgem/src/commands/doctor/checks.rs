@@ -1,5 +1,6 @@
 //! The checks of the logs, the daemon and its files.
 
+use daemon::guard::Guard;
 use daemon::query::{DaemonStatus, RootStatus};
 use daemon::service::Service;
 use hygiene::counted;
@@ -88,6 +89,13 @@ pub(super) fn cache(evidence: &Evidence) -> Finding {
     let folder = &evidence.settings.folders.cache;
     let megabytes = store::files::size_of(folder) as f64 / 1e6;
     evidence.problem("cache").unwrap_or_else(|| Finding::ok(format!("{megabytes:.1} MB in {}", folder.display())))
+}
+
+pub(super) fn saved_outputs(Evidence { settings, .. }: &Evidence) -> Finding {
+    let outputs = Guard::new(settings).outputs;
+    let megabytes = store::files::size_of(outputs.folder()) as f64 / 1e6;
+    let days = counted(u64::from(settings.guard.keep_days), "day");
+    Finding::ok(format!("{megabytes:.1} MB in {}, each kept for {days}", outputs.folder().display()))
 }
 
 pub(super) fn daemon(evidence: &Evidence) -> Finding {

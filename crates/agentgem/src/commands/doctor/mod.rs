@@ -32,6 +32,7 @@ const CHECKS: &[(&str, Examine)] = &[
     ("limits", checks::guessed_limits),
     ("watches", checks::watches),
     ("cache", checks::cache),
+    ("outputs", checks::saved_outputs),
     ("daemon", checks::daemon),
     ("service", checks::service),
     ("desktop", notifications::server),

@@ -58,6 +58,17 @@ struct Search {
     limit: Option<usize>,
 }
 
+#[derive(Deserialize, schemars::JsonSchema)]
+#[schemars(crate = "rmcp::schemars")]
+struct Recall {
+    /// The id in the note at the end of a shortened output.
+    id: String,
+    /// Only these lines, such as 120-180.
+    lines: Option<String>,
+    /// Only the lines that match this regular expression.
+    grep: Option<String>,
+}
+
 /// An `Err` reaches the model as a failed tool call.
 type Answer = Result<String, String>;
 
@@ -113,6 +124,16 @@ impl Server {
         request: RequestContext<RoleServer>,
     ) -> Answer {
         self.about_session(choice, &request, |log, settings| Ok(Handoff::read(log, settings)?.text)).await
+    }
+
+    /// The original of a shortened tool output, word for word: all of it, a range of lines, or the lines that match.
+    #[tool(annotations(read_only_hint = true))]
+    async fn recall(&self, Parameters(Recall { id, lines, grep }): Parameters<Recall>) -> Answer {
+        let work = move || super::recall::for_tool(&id, lines.as_deref(), grep.as_deref());
+        tokio::task::spawn_blocking(work)
+            .await
+            .map_err(|error| error.to_string())?
+            .map_err(|error| format!("{error:#}"))
     }
 
     /// Full-text search over the prompts, replies, commands and tool output of this project's sessions.

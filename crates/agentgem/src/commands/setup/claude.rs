@@ -11,7 +11,7 @@ use transcript::Host;
 use super::Arguments;
 use super::json_file::{JsonFile, child, prune, restore};
 use super::register::Register;
-use crate::commands::hook;
+use crate::commands::{hook, hook_guard};
 
 const SETTINGS: &str = "settings.json";
 /// MCP servers are registered in the client's state file, not in its settings.
@@ -151,9 +151,19 @@ fn with_ours(file: &JsonFile, mut value: Value, arguments: &Arguments) -> Result
         value["statusLine"] = json!({ "type": "command", "command": format!("{program} statusline") });
     }
     let hooks = child(&mut value, "hooks", json!({}))?;
-    for event in hook::EVENTS {
-        let ours = json!({ "hooks": [{ "type": "command", "command": format!("{program} hook"), "timeout": HOOK_TIMEOUT_SECONDS }] });
+    let call = |words: &str| json!([{ "type": "command", "command": format!("{program} {words}"), "timeout": HOOK_TIMEOUT_SECONDS }]);
+    let nudges = hook::EVENTS.map(|event| (event, json!({ "hooks": call("hook") })));
+    let guard = (arguments.guard || has_guard(file.value()))
+        .then(|| (hook_guard::EVENT, json!({ "matcher": hook_guard::MATCHER, "hooks": call("hook --guard") })));
+    for (event, ours) in nudges.into_iter().chain(guard) {
         child(hooks, event, json!([]))?.as_array_mut().into_iter().for_each(|groups| groups.push(ours.clone()));
     }
     Ok(value)
+}
+
+/// Setting up again, as after moving the program, must not turn the guard off.
+fn has_guard(settings: &Value) -> bool {
+    let groups = settings["hooks"][hook_guard::EVENT].as_array().into_iter().flatten();
+    let mut hooks = groups.filter_map(|group| group["hooks"].as_array()).flatten();
+    hooks.any(|hook| is_ours(hook, "hook") && hook["command"].as_str().is_some_and(|line| line.ends_with(" --guard")))
 }

@@ -1,6 +1,7 @@
 //! `setup`: the only command that changes an agent's files, and only on request.
 
 mod claude;
+mod instructions;
 mod json_file;
 mod register;
 
@@ -17,6 +18,9 @@ use crate::{app, cli};
 pub(crate) struct Arguments {
     #[arg(value_parser = cli::agent_parser())]
     agent: Agent,
+    /// Also shorten oversized tool output, which `agentgem recall` gives back
+    #[arg(long, conflicts_with = "remove")]
+    guard: bool,
     /// Take out what setup has added
     #[arg(long)]
     remove: bool,
@@ -32,6 +36,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let folders = Folders::of_user()?;
     let done = match arguments.agent {
         Agent::Claude => claude::run(arguments, &folders)?,
+        agent @ (Agent::Gptme | Agent::Codex) => instructions::advice(agent, arguments.remove),
         other => format!("{} needs no set-up: the daemon finds its logs by itself.", other.profile().title),
     };
     app::print(&(style::safe_lines(&done) + "\n"))
