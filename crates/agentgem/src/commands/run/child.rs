@@ -6,6 +6,7 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use libc::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ, c_int};
@@ -81,6 +82,7 @@ impl Running {
             }
             if let Some((status, _)) = end.filter(|(_, at)| self.pipes.is_empty() || at.elapsed() > LINGER) {
                 self.tail.close();
+                stop_catching();
                 return Ok((status, OpenPipes(self.pipes)));
             }
         }
@@ -126,6 +128,13 @@ impl OpenPipes {
         for Pipe { reader, destination, .. } in self.0 {
             let _ = Command::new("/bin/cat").stdin(reader).stdout(destination).stderr(Stdio::null()).spawn();
         }
+    }
+}
+
+/// With the command gone, a signal is meant for us, perhaps because nobody reads what we print.
+fn stop_catching() {
+    for signal in PASSED_ON.into_iter().filter(|&signal| !is_ignored(signal)) {
+        let _ = signal_hook::flag::register_conditional_default(signal, Arc::new(true.into()));
     }
 }
 

@@ -8,22 +8,28 @@ use terminal_size::{Height, Width, terminal_size};
 use crate::view::style::{self, DIM, Paint};
 
 const ROWS: usize = 10;
+const SPARE_ROWS: usize = 2;
 const BYTES: usize = 8_192;
 const PAUSE: Duration = Duration::from_millis(100);
+
+const UP: &str = "\x1b[A";
+const ERASE_BELOW: &str = "\x1b[J";
+const SAVE_CURSOR: &str = "\x1b7";
+const RESTORE_CURSOR: &str = "\x1b8";
 
 pub(super) struct Tail {
     is_on: bool,
     recent: Vec<u8>,
     is_stale: bool,
     drawn_at: Instant,
-    rows: usize,
+    is_shown: bool,
 }
 
 impl Tail {
     pub(super) fn new(has_one_destination: bool) -> Self {
         let can_erase = std::env::var_os("TERM").is_some_and(|name| name != "dumb");
         let is_on = has_one_destination && can_erase && io::stdout().is_terminal();
-        Self { is_on, recent: Vec::new(), is_stale: false, drawn_at: Instant::now(), rows: 0 }
+        Self { is_on, recent: Vec::new(), is_stale: false, drawn_at: Instant::now(), is_shown: false }
     }
 
     pub(super) fn push(&mut self, block: &[u8]) {
@@ -58,11 +64,14 @@ impl Tail {
     }
 
     fn replace(&mut self, rows: &[String]) {
-        let erase = match std::mem::replace(&mut self.rows, rows.len()) {
-            0 => String::new(),
-            shown => format!("\r{}\x1b[J", "\x1b[A".repeat(shown - 1)),
-        };
+        let was_shown = std::mem::replace(&mut self.is_shown, !rows.is_empty());
+        let mut text = if was_shown { format!("{RESTORE_CURSOR}{ERASE_BELOW}") } else { String::new() };
+        if self.is_shown {
+            // Scrolling would move the saved place, so it is done beforehand, with room for lines that the user types.
+            let room = rows.len() + SPARE_ROWS;
+            text += &format!("{}{}{SAVE_CURSOR}{}", "\n".repeat(room), UP.repeat(room), rows.join("\n"));
+        }
         let mut stdout = io::stdout().lock();
-        let _ = stdout.write_all((erase + &rows.join("\n")).as_bytes()).and_then(|()| stdout.flush());
+        let _ = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
     }
 }
