@@ -4,11 +4,15 @@ mod context;
 pub(crate) mod demo;
 pub(crate) mod doctor;
 mod embedded;
+pub(crate) mod guard;
 mod hook;
+mod hook_guard;
 pub(crate) mod manual;
 pub(crate) mod mcp;
 mod nudges;
+pub(crate) mod recall;
 mod report;
+pub(crate) mod run;
 pub(crate) mod service;
 mod sessions;
 pub(crate) mod setup;
@@ -48,9 +52,13 @@ pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
         Command::Search { words, list } => totals::search(app()?, &words, list),
         Command::Setup(arguments) => setup::run(&arguments),
         Command::Statusline => embedded::run(statusline::answer),
-        Command::Hook => embedded::run(hook::answer),
+        Command::Hook { guard: false } => embedded::run(hook::answer),
+        Command::Hook { guard: true } => embedded::run(hook_guard::answer),
+        Command::Run(arguments) => return run::run(&arguments),
+        Command::Recall(arguments) => recall::run(&arguments),
         Command::Mcp(arguments) => mcp::run(&arguments),
         Command::Nudges { list, follow } => nudges::run(&app()?, list, follow),
+        Command::Guard(arguments) => guard::run(&arguments, json),
         Command::Snooze(arguments) => silence::snooze(&arguments),
         Command::Mute(arguments) => silence::mute(app()?, &arguments),
         Command::Service(action) => service::run(action, json),

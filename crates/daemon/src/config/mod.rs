@@ -1,6 +1,7 @@
 //! The optional config file, and the settings that follow from it and from the environment.
 
 mod file;
+mod guard;
 mod quiet_hours;
 
 use std::path::{Path, PathBuf};
@@ -11,11 +12,12 @@ use transcript::{Agent, Host};
 
 use self::file::ConfigFile;
 pub use self::file::{ConfigError, NudgeSettings, SearchSettings};
+pub use self::guard::{GuardSettings, SelectorName};
 use crate::Folders;
 use crate::logs::Machine;
 
 /// Raise this with any change to what a cache holds or to how a log is folded.
-const CACHE_FORMAT: u32 = 1;
+const CACHE_FORMAT: u32 = 2;
 
 /// A folder in which one agent keeps logs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +33,7 @@ pub struct Settings {
     pub rules: Rules,
     pub nudge: NudgeSettings,
     pub search: SearchSettings,
+    pub guard: GuardSettings,
 }
 
 impl Settings {
@@ -58,7 +61,7 @@ impl Settings {
                 }
             }
         }
-        Self { folders, roots, rules: file.rules(), nudge: file.nudge, search: file.search }
+        Self { folders, roots, rules: file.rules(), nudge: file.nudge, search: file.search, guard: file.guard }
     }
 
     pub fn machine(&self) -> Machine {

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 
 use jiff::Timestamp;
-use rusqlite::{Row, params};
+use rusqlite::{OptionalExtension, Row, params};
 use transcript::Usage;
 
 use super::write::sums_of;
@@ -46,6 +46,21 @@ fn time(seconds: i64) -> Timestamp {
     Timestamp::from_second(seconds).unwrap_or_default()
 }
 
+const SELECT_LOGS: &str = "SELECT id, path, signature, agent, own_id, session, project, iif(?, digest, '') FROM logs";
+
+fn log(row: &Row<'_>) -> Result<IndexedLog> {
+    Ok(IndexedLog {
+        id: id(row, 0)?,
+        path: OsString::from_vec(row.get(1)?).into(),
+        signature: id(row, 2)?,
+        agent: row.get::<_, String>(3)?.parse().map_err(|_| Error::InvalidQuery)?,
+        own_id: row.get(4)?,
+        session: row.get(5)?,
+        project: row.get(6)?,
+        digest: row.get(7)?,
+    })
+}
+
 fn sum<'a>(row: &'a Row<'_>) -> Result<Sum<'a>> {
     const KINDS: [FactKind; 4] = [FactKind::Request, FactKind::Call, FactKind::EstimatedSave, FactKind::LedgerSave];
     let text = |column| row.get_ref(column).map(|value| value.as_str().ok());
@@ -78,20 +93,12 @@ impl Index {
 
     /// The digests are left empty unless they are `with_digests`.
     pub fn logs(&self, with_digests: bool) -> Result<Vec<IndexedLog>> {
-        let sql = "SELECT id, path, signature, agent, session, project, iif(?, digest, ''), own_id FROM logs";
-        let log = |row: &Row<'_>| {
-            Ok(IndexedLog {
-                id: id(row, 0)?,
-                path: OsString::from_vec(row.get(1)?).into(),
-                signature: id(row, 2)?,
-                agent: row.get::<_, String>(3)?.parse().map_err(|_| Error::InvalidQuery)?,
-                own_id: row.get(7)?,
-                session: row.get(4)?,
-                project: row.get(5)?,
-                digest: row.get(6)?,
-            })
-        };
-        self.connection.prepare_cached(sql)?.query_map([with_digests], log)?.collect()
+        self.connection.prepare_cached(SELECT_LOGS)?.query_map([with_digests], log)?.collect()
+    }
+
+    pub fn log(&self, id: u64) -> Result<Option<IndexedLog>> {
+        let mut statement = self.connection.prepare_cached(&format!("{SELECT_LOGS} WHERE id = ?"))?;
+        statement.query_row(params![true, id as i64], log).optional()
     }
 
     /// Shows `visit` the sums of all facts from `since` on.

@@ -1,0 +1,77 @@
+//! The last lines of a running command, shown on a terminal until the result takes their place.
+
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use terminal_size::{Height, Width, terminal_size};
+
+use crate::view::style::{self, DIM, Paint};
+
+const ROWS: usize = 10;
+const SPARE_ROWS: usize = 2;
+const BYTES: usize = 8_192;
+const PAUSE: Duration = Duration::from_millis(100);
+
+const UP: &str = "\x1b[A";
+const ERASE_BELOW: &str = "\x1b[J";
+const SAVE_CURSOR: &str = "\x1b7";
+const RESTORE_CURSOR: &str = "\x1b8";
+
+pub(super) struct Tail {
+    is_on: bool,
+    recent: Vec<u8>,
+    is_stale: bool,
+    drawn_at: Instant,
+    is_shown: bool,
+}
+
+impl Tail {
+    pub(super) fn new(has_one_destination: bool) -> Self {
+        let can_erase = std::env::var_os("TERM").is_some_and(|name| name != "dumb");
+        let is_on = has_one_destination && can_erase && io::stdout().is_terminal();
+        Self { is_on, recent: Vec::new(), is_stale: false, drawn_at: Instant::now(), is_shown: false }
+    }
+
+    pub(super) fn push(&mut self, block: &[u8]) {
+        if self.is_on {
+            self.recent.extend_from_slice(block);
+            self.recent.drain(..self.recent.len().saturating_sub(BYTES));
+            self.is_stale = true;
+        }
+    }
+
+    pub(super) fn draw_if_due(&mut self) {
+        if !self.is_on || !self.is_stale || self.drawn_at.elapsed() < PAUSE {
+            return;
+        }
+        let (Width(width), Height(height)) = terminal_size().unwrap_or((Width(80), Height(24)));
+        let text = String::from_utf8_lossy(&self.recent).into_owned();
+        // A row that wraps or scrolls away could not be erased.
+        let row = |line: &str| {
+            let latest = line.trim_end_matches('\r').rsplit('\r').next().unwrap_or_default();
+            let plain = style::safe(&anstream::adapter::strip_str(latest).to_string());
+            style::fit(&plain, usize::from(width).saturating_sub(1)).paint(DIM)
+        };
+        let mut rows: Vec<_> = text.rsplit('\n').take(ROWS.min(usize::from(height) / 2)).map(row).collect();
+        rows.reverse();
+        self.replace(&rows);
+        (self.is_stale, self.drawn_at) = (false, Instant::now());
+    }
+
+    pub(super) fn close(&mut self) {
+        self.replace(&[]);
+        self.is_on = false;
+    }
+
+    fn replace(&mut self, rows: &[String]) {
+        let was_shown = std::mem::replace(&mut self.is_shown, !rows.is_empty());
+        let mut text = if was_shown { format!("{RESTORE_CURSOR}{ERASE_BELOW}") } else { String::new() };
+        if self.is_shown {
+            // Scrolling would move the saved place, so it is done beforehand, with room for lines that the user types.
+            let room = rows.len() + SPARE_ROWS;
+            text += &format!("{}{}{SAVE_CURSOR}{}", "\n".repeat(room), UP.repeat(room), rows.join("\n"));
+        }
+        let mut stdout = io::stdout().lock();
+        let _ = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+    }
+}
