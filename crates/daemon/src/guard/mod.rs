@@ -47,10 +47,6 @@ impl Guard {
         }
     }
 
-    pub(crate) fn is_in_use(&self) -> bool {
-        self.ledger.exists()
-    }
-
     /// The remote selector for one pass, if the user has chosen it.
     pub fn remote(&self) -> Option<Jev> {
         (self.settings.selector == SelectorName::Jev).then(|| Jev::new(&self.settings))
