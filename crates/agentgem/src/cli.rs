@@ -40,10 +40,9 @@ pub(crate) enum Command {
         sort: Sort,
     },
     /// Show one session's verdict, curve, episodes, cut and jumps
-    Report {
-        #[command(flatten)]
-        session: SessionArg,
-    },
+    Report(crate::commands::report::Arguments),
+    /// Open the history, the leaderboard and each session's timeline in a browser
+    Console(crate::commands::console::Arguments),
     /// Show what fills a session's window now, and what was kept out of it
     Context(SessionArg),
     /// Print a brief to paste into a fresh session

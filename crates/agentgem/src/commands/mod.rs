@@ -1,5 +1,6 @@
 //! A module for each command, or family of commands.
 
+pub(crate) mod console;
 mod context;
 pub(crate) mod demo;
 pub(crate) mod doctor;
@@ -8,7 +9,7 @@ mod hook;
 pub(crate) mod manual;
 pub(crate) mod mcp;
 mod nudges;
-mod report;
+pub(crate) mod report;
 pub(crate) mod service;
 mod sessions;
 pub(crate) mod setup;
@@ -37,7 +38,8 @@ pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
         Command::Warm(arguments) => warm::run(&arguments, json),
         Command::Sessions(list) => sessions::history(app()?, list),
         Command::Hygiene { list, sort } => sessions::leaderboard(app()?, list, sort),
-        Command::Report { session } => report::run(app()?, &session),
+        Command::Report(arguments) => report::run(app()?, &arguments),
+        Command::Console(arguments) => console::run(app()?, &arguments),
         Command::Context(session) => context::contents(app()?, &session),
         Command::Handoff(session) => context::handoff(app()?, &session),
         Command::Show(arguments) => show::run(app()?, &arguments),

@@ -12,6 +12,7 @@ mod scorecard;
 mod search;
 mod sessions;
 mod status;
+mod transcript;
 mod usage;
 
 use std::collections::HashSet;
@@ -19,7 +20,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use store::nudges::NudgeLog;
-use transcript::Agent;
+use ::transcript::Agent;
 
 pub use self::context::{Contents, Handoff};
 pub use self::filter::{Filter, Since, Sort};
@@ -33,6 +34,7 @@ pub use self::scorecard::{ProjectCard, Scorecard};
 pub use self::search::{Hit, Hits};
 pub use self::sessions::Sessions;
 pub use self::status::{DaemonStatus, Reading, RootStatus, Status};
+pub use self::transcript::{Part, entries};
 pub use self::usage::{By, Tally, Usage};
 use crate::config::Settings;
 use crate::index::{Digest, Indexer};
@@ -60,6 +62,7 @@ pub enum Query {
     Sessions(Filter),
     Hygiene(Filter),
     Report { agent: Agent, id: String },
+    Page { agent: Agent, id: String, part: Part },
     Usage(Filter),
     Scorecard(Filter),
     Insights(Filter),
@@ -87,6 +90,7 @@ impl Query {
             Self::Insights(filter) => format!("/v1/insights?{}", filter.encode()),
             Self::Savings(filter) => format!("/v1/savings?{}", filter.encode()),
             Self::Search(filter) => format!("/v1/search?{}", filter.encode()),
+            Self::Page { agent, id, part } => format!("/private/sessions/{agent}/{}/{}", filter::encode_segment(id), part.route()),
             Self::Report { agent, id } => format!("/v1/sessions/{agent}/{}", filter::encode_segment(id)),
         }
     }
@@ -106,12 +110,13 @@ impl Query {
             ["v1", "sessions", agent, id] => {
                 Self::Report { agent: agent.parse().map_err(Refusal::NotFound)?, id: filter::decode_segment(id) }
             }
+            ["private", "sessions", agent, id, part] => Self::Page { agent: agent.parse().map_err(Refusal::NotFound)?, id: filter::decode_segment(id), part: Part::parse(part, parameters)? },
             _ => return Err(Refusal::NotFound(format!("there is no route {path}"))),
         })
     }
 
     pub(crate) fn needs_index(&self) -> bool {
-        !matches!(self, Self::Status | Self::Sessions(_) | Self::Hygiene(_) | Self::Report { .. })
+        !matches!(self, Self::Status | Self::Sessions(_) | Self::Hygiene(_) | Self::Report { .. } | Self::Page { .. })
     }
 
     /// The answer as a JSON document, from what the caches hold now.
@@ -127,6 +132,7 @@ impl Query {
             Self::Sessions(filter) => json(Sessions::history(tracker, filter)),
             Self::Hygiene(filter) => json(Sessions::leaderboard(tracker, filter)),
             Self::Report { agent, id } => json(Report::read(sessions::find(tracker, *agent, id)?, &settings)?),
+            Self::Page { agent, id, part } => part.answer(sessions::find(tracker, *agent, id)?, &settings),
             Self::Usage(filter) => {
                 json(indexer.read(|index| Usage::gather(&Scope::new(index, filter, &settings, false)?, filter))?)
             }
