@@ -2,7 +2,11 @@
 
 mod agents;
 mod console;
-mod living;
+mod caches;
 mod core;
+mod embedded;
+mod faults;
+mod inside;
+mod living;
 mod nudges;
 mod support;
