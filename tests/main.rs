@@ -1,8 +1,8 @@
 //! Drives the real binary, each test in a scratch home of its own.
 
 mod agents;
-mod console;
 mod caches;
+mod console;
 mod core;
 mod embedded;
 mod faults;

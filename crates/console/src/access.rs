@@ -89,7 +89,8 @@ async fn respond(access: &Access, request: Request, next: Next) -> Response {
     }
     let mut offered = uri.query().unwrap_or_default().split('&').filter_map(|pair| pair.strip_prefix("token="));
     if offered.any(|token| access.is_token(token)) {
-        let cookie = [(SET_COOKIE, format!("{}{}; Path=/; HttpOnly; SameSite=Strict", access.cookie_prefix(), access.token))];
+        let cookie =
+            [(SET_COOKIE, format!("{}{}; Path=/; HttpOnly; SameSite=Strict", access.cookie_prefix(), access.token))];
         // The redirect takes the token out of the address bar.
         return match uri.path() {
             "/" => (cookie, Redirect::to("/")).into_response(),

@@ -109,5 +109,9 @@ fn section(title: &str, rows: impl Iterator<Item = String>) -> String {
 
 fn entry(Entry { turn, kind, label, text, .. }: &Entry) -> String {
     let open = if matches!(*kind, "prompt" | "text") { " open" } else { "" };
-    format!("<details{open}><summary><small>turn {turn}</small> {}</summary><pre>\n{}</pre></details>\n", escape(label), escape(text))
+    format!(
+        "<details{open}><summary><small>turn {turn}</small> {}</summary><pre>\n{}</pre></details>\n",
+        escape(label),
+        escape(text)
+    )
 }

@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
     port: Option<u16>,
 }
 
-pub(super) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
+pub(super) fn run(app: App, arguments: &Arguments) -> Result<()> {
     let (settings, port, json) = (app.settings().clone(), arguments.port.unwrap_or(0), app.json);
     let launcher = settings.folders.cache.join("console.html");
     let announce = |address: &str| {
@@ -46,7 +46,9 @@ pub(super) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
 
 /// Other users can read a process's arguments, so the browser is given a private file that leads to the address.
 fn open(address: &str, launcher: &Path) -> io::Result<()> {
-    let page = format!(r#"<!doctype html><meta http-equiv="refresh" content="0;url={address}"><a href="{address}">agentgem</a>"#);
+    let page = format!(
+        r#"<!doctype html><meta http-equiv="refresh" content="0;url={address}"><a href="{address}">agentgem</a>"#
+    );
     store::files::replace(launcher, page.as_bytes())?;
     let mut opener = Command::new(OPENER);
     opener.arg(launcher).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());

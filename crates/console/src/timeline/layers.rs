@@ -85,7 +85,8 @@ fn episodes(canvas: &mut Canvas, timeline: &Timeline, scale: &Scale<'_>) {
             let floor = [(right, scale.bottom), (left, scale.bottom)];
             let shape = outline(timeline, scale, episode.from, episode.to).into_iter().chain(floor);
             canvas.line(&format!("shade {colour}"), shape);
-            let title = format!("{}: turns {}–{}", episode.area.as_deref().unwrap_or("no area"), episode.from, episode.to);
+            let title =
+                format!("{}: turns {}–{}", episode.area.as_deref().unwrap_or("no area"), episode.from, episode.to);
             let gap = if right - left > 6.0 { 1.0 } else { 0.0 };
             let strip = (scale.bottom + EPISODE_STRIP.0, scale.bottom + EPISODE_STRIP.1);
             canvas.rect(&format!("episode {colour}"), (left, right - gap), strip, &title);

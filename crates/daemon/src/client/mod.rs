@@ -70,6 +70,20 @@ impl Client {
         Ok(status)
     }
 
+    /// Has the daemon open the console's port, and returns the address. `None` if no daemon runs.
+    pub fn open_console(&self, port: u16) -> Result<Option<String>> {
+        let route = format!("{}/{port}", crate::server::CONSOLE_ROUTE);
+        let Ok(reply) = socket::post(&self.settings.folders, &route, REPLY_PATIENCE) else {
+            bail!("the daemon does not answer. {RESTART}")
+        };
+        let Some(reply) = reply else { return Ok(None) };
+        anyhow::ensure!(reply.status == 200, reply.body);
+        if reply.outlook != self.settings.outlook() {
+            tracing::warn!("the console shows the daemon's folders, which are not those that this shell names");
+        }
+        Ok(Some(reply.body))
+    }
+
     fn ask_daemon(&mut self, query: &Query) -> Result<Option<String>> {
         let mut wait = PROGRESS_EVERY;
         while wait < LONGEST_SCAN {

@@ -39,9 +39,18 @@ fn connect_within(folders: &Folders, patience: Duration) -> io::Result<Option<Un
 /// `None` if no daemon is there, or it went away; an error if it says nothing within `patience`.
 /// The daemon waits at most `wait` for a long read.
 pub(super) fn get(folders: &Folders, route: &str, wait: Duration, patience: Duration) -> io::Result<Option<Reply>> {
+    send(folders, "GET", route, wait, patience)
+}
+
+pub(super) fn post(folders: &Folders, route: &str, patience: Duration) -> io::Result<Option<Reply>> {
+    send(folders, "POST", route, Duration::ZERO, patience)
+}
+
+fn send(folders: &Folders, method: &str, route: &str, wait: Duration, patience: Duration) -> io::Result<Option<Reply>> {
     let Some(mut stream) = connect_within(folders, patience)? else { return Ok(None) };
     let mut response = String::new();
-    let request = format!("GET {route} HTTP/1.0\r\nHost: localhost\r\nPrefer: wait={}\r\n\r\n", wait.as_secs_f64());
+    let request =
+        format!("{method} {route} HTTP/1.0\r\nHost: localhost\r\nPrefer: wait={}\r\n\r\n", wait.as_secs_f64());
     let exchange = stream
         .set_read_timeout(Some(wait + patience))
         .and_then(|()| stream.write_all(request.as_bytes()))

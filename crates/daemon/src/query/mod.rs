@@ -17,10 +17,10 @@ mod usage;
 
 use std::collections::HashSet;
 
+use ::transcript::Agent;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use store::nudges::NudgeLog;
-use ::transcript::Agent;
 
 pub use self::context::{Contents, Handoff};
 pub use self::filter::{Filter, Since, Sort};
@@ -90,7 +90,9 @@ impl Query {
             Self::Insights(filter) => format!("/v1/insights?{}", filter.encode()),
             Self::Savings(filter) => format!("/v1/savings?{}", filter.encode()),
             Self::Search(filter) => format!("/v1/search?{}", filter.encode()),
-            Self::Page { agent, id, part } => format!("/private/sessions/{agent}/{}/{}", filter::encode_segment(id), part.route()),
+            Self::Page { agent, id, part } => {
+                format!("/private/sessions/{agent}/{}/{}", filter::encode_segment(id), part.route())
+            }
             Self::Report { agent, id } => format!("/v1/sessions/{agent}/{}", filter::encode_segment(id)),
         }
     }
@@ -110,7 +112,11 @@ impl Query {
             ["v1", "sessions", agent, id] => {
                 Self::Report { agent: agent.parse().map_err(Refusal::NotFound)?, id: filter::decode_segment(id) }
             }
-            ["private", "sessions", agent, id, part] => Self::Page { agent: agent.parse().map_err(Refusal::NotFound)?, id: filter::decode_segment(id), part: Part::parse(part, parameters)? },
+            ["private", "sessions", agent, id, part] => Self::Page {
+                agent: agent.parse().map_err(Refusal::NotFound)?,
+                id: filter::decode_segment(id),
+                part: Part::parse(part, parameters)?,
+            },
             _ => return Err(Refusal::NotFound(format!("there is no route {path}"))),
         })
     }

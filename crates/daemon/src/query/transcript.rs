@@ -91,7 +91,9 @@ fn entry(event: &Event<'_>, turn: u32, project: Option<&str>) -> Option<Entry> {
         Kind::Text { text } => ("text", "Reply".into(), text.decode()),
         Kind::Thinking { text, .. } if text.size() > 0 => ("thinking", "Thinking".into(), text.decode()),
         Kind::ToolCall(call) | Kind::NestedCall(call) => ("call", call.label(project), arguments(call).into()),
-        Kind::ToolResult(result) => ("result", if result.failed { "Failed" } else { "Result" }.into(), result.text.decode()),
+        Kind::ToolResult(result) => {
+            ("result", if result.failed { "Failed" } else { "Result" }.into(), result.text.decode())
+        }
         Kind::Injection(injection) => ("injection", format!("Added: {}", injection.label), injection.text.decode()),
         Kind::Notice { text } => ("notice", "Notice".into(), text.decode()),
         Kind::Compaction { .. } => ("break", "The context was compacted".into(), "".into()),
@@ -104,7 +106,8 @@ fn entry(event: &Event<'_>, turn: u32, project: Option<&str>) -> Option<Entry> {
 
 /// A call's arguments, with their text free of JSON's escapes.
 fn arguments(call: &Call<'_>) -> String {
-    if let Action::Shell { command: text, .. } | Action::Patch(text) | Action::Code { source: text, .. } = &call.action {
+    if let Action::Shell { command: text, .. } | Action::Patch(text) | Action::Code { source: text, .. } = &call.action
+    {
         return text.decode().into_owned();
     }
     let input = call.input.decode();

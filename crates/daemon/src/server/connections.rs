@@ -11,39 +11,35 @@ use std::task::{Context, Poll};
 
 use axum::serve::Listener;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
-use tokio::net::unix::SocketAddr;
-use tokio::net::{UnixListener, UnixStream};
-
-/// Each takes two descriptors, and macOS gives a process 256.
-const MOST_CONNECTIONS: usize = 64;
 
 /// Makes room for a new client by hanging up on the oldest, since refusing it would let hung ones lock all others out.
-pub(super) struct Connections {
-    listener: UnixListener,
+pub(super) struct Connections<L> {
+    listener: L,
+    most: usize,
     open: VecDeque<Weak<Handle>>,
 }
 
-pub(super) struct Connection {
-    stream: UnixStream,
-    /// Lets the listener hang up for as long as the connection lasts.
+pub(super) struct Connection<S> {
+    stream: S,
+    /// Lets the listener hang up for as long as the connection lasts. Shutting down is the same for any socket.
     _handle: Arc<Handle>,
 }
 
-impl Connections {
-    pub(super) fn new(listener: UnixListener) -> Self {
-        Self { listener, open: VecDeque::new() }
+impl<L> Connections<L> {
+    pub(super) fn new(listener: L, most: usize) -> Self {
+        Self { listener, most, open: VecDeque::new() }
     }
 }
 
-impl Listener for Connections {
-    type Io = Connection;
-    type Addr = SocketAddr;
+impl<L: Listener<Io: AsFd>> Listener for Connections<L> {
+    type Io = Connection<L::Io>;
+    type Addr = L::Addr;
 
-    async fn accept(&mut self) -> (Connection, SocketAddr) {
+    async fn accept(&mut self) -> (Self::Io, L::Addr) {
         loop {
             let (stream, address) = Listener::accept(&mut self.listener).await;
             self.open.retain(|handle| handle.strong_count() > 0);
-            if self.open.len() >= MOST_CONNECTIONS {
+            if self.open.len() >= self.most {
                 self.open.pop_front().and_then(|oldest| oldest.upgrade()?.shutdown(Shutdown::Both).ok());
                 // Its task has to run before its descriptors are free.
                 tokio::task::yield_now().await;
@@ -56,18 +52,18 @@ impl Listener for Connections {
         }
     }
 
-    fn local_addr(&self) -> io::Result<SocketAddr> {
+    fn local_addr(&self) -> io::Result<L::Addr> {
         self.listener.local_addr()
     }
 }
 
-impl AsyncRead for Connection {
+impl<S: AsyncRead + Unpin> AsyncRead for Connection<S> {
     fn poll_read(mut self: Pin<&mut Self>, task: &mut Context<'_>, buffer: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
         Pin::new(&mut self.stream).poll_read(task, buffer)
     }
 }
 
-impl AsyncWrite for Connection {
+impl<S: AsyncWrite + Unpin> AsyncWrite for Connection<S> {
     fn poll_write(mut self: Pin<&mut Self>, task: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
         Pin::new(&mut self.stream).poll_write(task, bytes)
     }

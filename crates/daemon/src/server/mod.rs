@@ -2,6 +2,7 @@
 
 mod connections;
 mod instance;
+mod port;
 mod routes;
 
 use std::sync::Arc;
@@ -13,7 +14,8 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{broadcast, oneshot};
 
 use self::instance::Instance;
-pub(crate) use self::routes::{OUTLOOK_HEADER, VERSION_HEADER};
+pub use self::port::serve_console;
+pub(crate) use self::routes::{CONSOLE_ROUTE, OUTLOOK_HEADER, VERSION_HEADER};
 use crate::config::Settings;
 use crate::index::Indexer;
 use crate::memory;
@@ -41,6 +43,7 @@ pub(crate) struct Daemon {
     is_nudging: bool,
     started_at: Timestamp,
     socket: Mutex<Option<String>>,
+    consoles: Mutex<Vec<console::Access>>,
 }
 
 impl Daemon {
@@ -56,6 +59,7 @@ impl Daemon {
             is_nudging,
             started_at: Timestamp::now(),
             socket: Mutex::default(),
+            consoles: Mutex::default(),
         })
     }
 
@@ -76,9 +80,13 @@ impl Daemon {
 
 /// Runs the daemon until SIGTERM or SIGINT.
 pub fn run(settings: Settings, is_nudging: bool) -> Result<Ending> {
+    block_on(serve(settings, is_nudging))
+}
+
+fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     memory::configure_allocator();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(32).build()?;
-    let ending = runtime.block_on(serve(settings, is_nudging));
+    let ending = runtime.block_on(work);
     runtime.shutdown_background();
     ending
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::extract::State;
+use axum::extract::{Path, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use serde::Serialize;
 use serde_json::json;
 use tokio::sync::broadcast::error::RecvError;
@@ -22,16 +22,32 @@ use crate::query::{Document, Glance, Query, Refusal};
 pub(crate) const VERSION_HEADER: &str = "agentgem-version";
 /// Lets a command see that the daemon watches other folders than it would.
 pub(crate) const OUTLOOK_HEADER: &str = "agentgem-outlook";
+/// Followed by the port.
+pub(crate) const CONSOLE_ROUTE: &str = "/private/console";
 /// `status` tells of a long read instead of waiting for it.
 const STATUS_PATIENCE: Duration = Duration::from_millis(200);
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
+/// The socket's routes. Those that take a path or give out the token are kept off the console's port.
 pub(super) fn router(daemon: Arc<Daemon>) -> Router {
     Router::new()
         .route(crate::query::GLANCE_ROUTE, get(glance))
-        .route("/v1/events", get(events))
-        .fallback(get(answer))
-        .with_state(daemon)
+        .route(&format!("{CONSOLE_ROUTE}/{{port}}"), post(open_console))
+        .with_state(Arc::clone(&daemon))
+        .merge(queries(daemon))
+}
+
+pub(super) fn queries(daemon: Arc<Daemon>) -> Router {
+    Router::new().route("/v1/events", get(events)).fallback(get(answer)).with_state(daemon)
+}
+
+async fn open_console(State(daemon): State<Arc<Daemon>>, Path(port): Path<u16>) -> Response {
+    let (status, body) = match super::port::open(&daemon, port) {
+        Ok(address) => (StatusCode::OK, address),
+        Err(error) => (StatusCode::CONFLICT, format!("{error:#}")),
+    };
+    let outlook = daemon.tracker.settings().outlook();
+    (status, [(VERSION_HEADER, crate::VERSION), (OUTLOOK_HEADER, &outlook)], body).into_response()
 }
 
 async fn answer(State(daemon): State<Arc<Daemon>>, uri: Uri, headers: HeaderMap) -> Response {

@@ -1,0 +1,123 @@
+// Makes the server's drawing answer to the pointer and the keyboard.
+
+import { amend, button, el, fill, set } from "./dom.js";
+import { badge, notice } from "./parts.js";
+import { exact, percent, short } from "./words.js";
+
+const LEAST_DRAG = 8;
+const TIP_WIDTH = 220;
+const HELP = "Click a turn to open it, or drag to zoom";
+
+/** @param {SessionReport} report @param {Point} point */
+function describe(report, point) {
+  const { turn, tokens, limit, at } = point;
+  const growth = tokens - (report.curve[turn - 2]?.tokens ?? tokens);
+  const here = (/** @type {{turn: number}} */ item) => item.turn === turn;
+  const area = report.episodes.find(({ from, to }) => from <= turn && turn <= to)?.area;
+  const notes = [
+    `${percent(tokens / limit)} of the limit`,
+    area && `in ${area}`,
+    at && new Date(at).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" }),
+  ];
+  const events = [
+    turn > 1 && report.epochs.includes(turn) && "First turn after a compaction",
+    report.nudges.some(here) && `Nudge: ${point.verdict}`,
+    ...report.jumps.filter(here).map((jump) => `Grew by: ${jump.label}`),
+    ...report.markers.filter(here).map((marker) => `${marker.kind}: ${marker.label}`),
+  ];
+  return [
+    el("p.spread", el("b", `Turn ${turn}`), badge(point)),
+    el("p", `${exact(tokens)} tokens`, growth !== 0 && ` (${growth > 0 ? "+" : "−"}${short(Math.abs(growth))})`),
+    ...notes.map((note) => note && el("p.faint", note)),
+    ...events.map((event) => event && el("p", event)),
+  ];
+}
+
+/** @param {(turn: number) => void} open */
+export function chart(open) {
+  const [drawing, cursor, tip] = [el("div"), el("div.cursor"), set(el("div.tip"), { role: "status" })];
+  const label = "Timeline. The arrow keys move between turns, and Enter opens one.";
+  const plot = set(el("div.plot", drawing, cursor, tip), { tabindex: 0, role: "application", "aria-label": label });
+  const zoomOut = button("zoom.small", "Show all turns", () => amend({ from: "", to: "" }));
+  let frame = { left: 0, right: 0, top: 0, bottom: 0, from: 1, to: 1 };
+  /** @type {SessionReport | undefined} */
+  let shown;
+  /** Where a drag began. @type {number | undefined} */
+  let anchor;
+  let current = 0;
+
+  const step = () => (frame.right - frame.left) / (frame.to - frame.from + 1);
+  const within = (/** @type {number} */ turn) => Math.min(Math.max(turn, frame.from), frame.to);
+  const edge = (/** @type {number} */ turn) => frame.left + (turn - frame.from) * step();
+  const turnAt = (/** @type {number} */ x) =>
+    within(frame.from + Math.floor((x - plot.getBoundingClientRect().left - frame.left) / step()));
+
+  /** Marks `turn`, or the run from `other` to it. Turn 0 marks nothing. @param {number} turn */
+  function mark(turn, other = turn) {
+    current = turn;
+    const point = shown?.curve[turn - 1];
+    cursor.hidden = tip.hidden = !point;
+    if (!shown || !point) return;
+    const [left, right] = [edge(Math.min(turn, other)), edge(Math.max(turn, other) + 1)];
+    const [top, height] = [`${frame.top}px`, `${frame.bottom - frame.top}px`];
+    Object.assign(cursor.style, { left: `${left}px`, width: `${right - left}px`, top, height });
+    const tipLeft = right + TIP_WIDTH + 10 < frame.right ? right + 10 : Math.max(0, left - TIP_WIDTH - 10);
+    Object.assign(fill(tip, ...describe(shown, point)).style, { left: `${tipLeft}px`, top });
+  }
+
+  plot.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    anchor = event.clientX;
+    plot.setPointerCapture(event.pointerId);
+  });
+  plot.addEventListener("pointermove", (event) => mark(turnAt(event.clientX), turnAt(anchor ?? event.clientX)));
+  plot.addEventListener("pointerup", (event) => {
+    if (anchor === undefined) return;
+    const [start, end] = [turnAt(anchor), turnAt(event.clientX)];
+    if (start === end || Math.abs(event.clientX - anchor) < LEAST_DRAG) open(end);
+    else amend({ from: String(Math.min(start, end)), to: String(Math.max(start, end)) });
+    anchor = undefined;
+  });
+  for (const name of ["pointerleave", "pointercancel", "blur"]) {
+    plot.addEventListener(name, () => {
+      anchor = undefined;
+      mark(0);
+    });
+  }
+  plot.addEventListener("keydown", (event) => {
+    const stride = event.shiftKey ? 10 : 1;
+    const target = { ArrowLeft: current - stride, ArrowRight: current + stride, Home: frame.from, End: frame.to }[
+      event.key
+    ];
+    if (target !== undefined) mark(within(target));
+    else if (event.key === "Enter" && current) open(current);
+    else return;
+    event.preventDefault();
+  });
+  mark(0);
+  zoomOut.hidden = true;
+
+  return {
+    element: el("section.card", el("div.spread.small", el("span.faint", HELP), zoomOut), plot),
+    width: () => Math.floor(plot.getBoundingClientRect().width),
+    /** @param {SessionReport} report @param {string} svg Drawn by the server, which escapes the log's text. */
+    show(report, svg) {
+      shown = report;
+      if (!svg)
+        return void fill(drawing, notice("Nothing to draw yet", "The curve begins with the model's first reply."));
+      const picture = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+      const read = (/** @type {string} */ name) => Number(picture.getAttribute(`data-${name}`));
+      frame = {
+        left: read("left"),
+        right: read("right"),
+        top: read("top"),
+        bottom: read("bottom"),
+        from: read("from"),
+        to: read("to"),
+      };
+      fill(drawing, picture);
+      zoomOut.hidden = frame.from === 1 && frame.to === report.curve.length;
+      mark(current && within(current));
+    },
+  };
+}

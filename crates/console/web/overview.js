@@ -1,0 +1,84 @@
+// All sessions together: usage, the scorecard, insights and savings.
+
+import { ask } from "./api.js";
+import { el, link, refill, set } from "./dom.js";
+import { filters } from "./filters.js";
+import { nothing } from "./listing.js";
+import { card, meter, notice, prose, SIGNS, savingsCard } from "./parts.js";
+import { days, spending, tiles, tools } from "./usage.js";
+import { counted, dollars, dotted, percent, projectName, short, turnAddress } from "./words.js";
+
+/** @type {Verdict[]} */
+const VERDICTS = ["bounded", "mixed", "bloated"];
+
+/** @param {{projects: ProjectCard[]}} scorecard */
+function scorecardCard({ projects }) {
+  const rows = projects.map(({ project, sessions, score, process_score, verdicts }) => {
+    const shares = meter(...VERDICTS.map((name) => /** @type {[string, number]} */ ([name, verdicts[name]])));
+    const title = dotted(...VERDICTS.map((name) => `${percent(verdicts[name])} ${name}`));
+    return link(
+      "bar.scores",
+      `#/rubrics?${new URLSearchParams({ project: project ?? "" })}`,
+      el("span.clip", projectName(project), el("span.faint", ` · ${counted(sessions, "session")}`)),
+      el("span.faint", `hygiene ${score} · process ${process_score}`),
+      set(shares, { title, role: "img" }),
+    );
+  });
+  const key = VERDICTS.map((name) => el(`span.${name}`, ` ${SIGNS[name]} ${name} `));
+  return card("Scorecard", el("p.faint.small", "Sessions by their worst verdict: ", ...key), ...rows);
+}
+
+/** @param {{insights: Insight[]}} answer */
+function insightsCard({ insights }) {
+  const habits = insights.map(({ title, tokens, cost_usd, sessions, fix, evidence }) => {
+    const figure = dotted(short(tokens), cost_usd > 0 && dollars(cost_usd), counted(sessions, "session"));
+    const cases = evidence.map(({ agent, session, turn, detail }) =>
+      link("clip.faint.small", turnAddress({ agent, id: session }, turn), `→ ${detail}`),
+    );
+    const bar = meter(["area-2", tokens / (insights[0]?.tokens ?? 1)]);
+    return el(
+      "div.habit",
+      el("div.bar", el("b", title), el("span.faint.small", figure), bar),
+      el("p.small", ...prose(fix)),
+      ...cases,
+    );
+  });
+  return card("Costliest habits", ...habits, !habits.length && el("p.faint", "No costly habit was found."));
+}
+
+/** @returns {Page} */
+export function overviewPage() {
+  const fields = filters();
+  const body = el("div.stack", notice("Adding up…", "The first time takes longest."));
+  return {
+    element: el("div.stack", el("div.spread", el("h1", "Overview"), fields.element), body),
+    rest: 10_000,
+    async draw(parameters) {
+      const filter = fields.read(parameters);
+      /** @param {string} by @returns {Promise<Usage>} */
+      const usage = (by) => ask("/v1/usage", { ...filter, by, limit: by === "day" ? 0 : 7 });
+      const [byDay, byProject, byModel, byTool, scorecard, insights, savings] = await Promise.all([
+        usage("day"),
+        usage("project"),
+        usage("model"),
+        usage("tool"),
+        ask("/v1/scorecard", { ...filter, limit: 12 }).then(scorecardCard),
+        ask("/v1/insights", filter).then(insightsCard),
+        ask("/v1/savings", filter).then(savingsCard),
+      ]);
+      if (!byDay.rows.length) return refill(body, el("div.card", nothing(filter)));
+      refill(
+        body,
+        tiles(byDay),
+        days(byDay),
+        el(
+          "div.thirds",
+          spending("Cost by project", byProject, projectName),
+          spending("Cost by model", byModel, String),
+          tools(byTool),
+        ),
+        el("div.halves", el("div.stack", scorecard, savings), insights),
+      );
+    },
+  };
+}

@@ -1,0 +1,67 @@
+// The small pieces that several pages share.
+
+import { el, link, set, shape } from "./dom.js";
+import { counted, short } from "./words.js";
+
+/** A shape for each verdict, so that none depends on colour. */
+export const SIGNS = { bounded: "●", mixed: "▲", bloated: "■" };
+
+/** @param {{verdict: Verdict, score: number}} judgement */
+export const badge = ({ verdict, score }) => el(`span.badge.${verdict}`, `${SIGNS[verdict]} ${verdict} ${score}`);
+
+/** Text in which backticks mark commands. @param {string} text */
+export const prose = (text) => text.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
+
+/** @param {string} heading @param {string} help */
+export const notice = (heading, help) => el("div.notice", el("b", heading), el("p.faint", ...prose(help)));
+
+/** @param {string} heading @param {...Child} children */
+export const card = (heading, ...children) => el("section.card", el("h2", heading), ...children);
+
+/** @param {...[string, number]} segments Each one's class and its share of the width. */
+export function meter(...segments) {
+  const parts = segments.map(([colour, share]) => {
+    const part = el(`i.${colour}`);
+    part.style.width = `${Math.min(share || 0, 1) * 100}%`;
+    return part;
+  });
+  return el("div.meter", ...parts);
+}
+
+/**
+ * A chart of labelled bars, scaled to the longest.
+ * @param {{label: string, value: number, figure: string, colour?: string, href?: string}[]} rows
+ */
+export function bars(rows) {
+  const longest = Math.max(...rows.map((row) => row.value));
+  return rows.map(({ label, value, figure, colour = "area-0", href }) => {
+    const name = set(el("span.clip", label), { title: label });
+    const parts = [name, el("span.faint", figure), meter([colour, value / longest])];
+    return href ? link("bar", href, ...parts) : el("div.bar", ...parts);
+  });
+}
+
+/** The curve drawn small, with the limit as its top. @param {Session} session @param {Verdict} verdict */
+export function sparkline({ sketch, context }, verdict) {
+  const top = Math.max(context.limit, ...sketch);
+  const sizes = sketch.length === 1 ? [...sketch, ...sketch] : sketch;
+  const points = sizes.map((tokens, index) => `${(index * 100) / (sizes.length - 1)},${29 - (tokens * 28) / top}`);
+  const svg = shape("svg", { class: `spark wide ${verdict}`, viewBox: "0 0 100 30", preserveAspectRatio: "none" });
+  svg.ariaHidden = "true";
+  svg.append(shape("polygon", { points: `0,30 ${points.join(" ")} 100,30` }));
+  svg.append(shape("polyline", { points: points.join(" ") }));
+  return svg;
+}
+
+/** @param {Saved} saved */
+export function savingsCard({ savings, compaction_freed_tokens: freed }) {
+  const figure = (/** @type {Source} */ source) => (source.estimated ? "~" : "") + short(source.saved_tokens);
+  const sources = Object.entries(savings.by_source).sort(([, a], [, b]) => b.saved_tokens - a.saved_tokens);
+  const total = ` tokens kept out of the context, in ${counted(savings.count, "shortened output")}.`;
+  return card(
+    "Savings",
+    savings.count ? el("p", el("b", figure(savings)), total) : el("p.faint", "No tool output was shortened."),
+    ...bars(sources.map(([label, it]) => ({ label, value: it.saved_tokens, figure: figure(it), colour: "area-1" }))),
+    freed > 0 && el("p.bar.faint", `Apart from that, compaction freed ${short(freed)} tokens.`),
+  );
+}
