@@ -55,7 +55,7 @@ export class Log {
     const id = randomUUID();
     const content = [{ type: "tool_use", id, name: "Read", input: { file_path: `/work/shop/${file}` } }];
     const usage = { input_tokens: 3, cache_read_input_tokens: tokens - 3, output_tokens: 100 };
-    this.add("assistant", { id, model: "claude-sonnet-4-6", content, usage });
+    this.add("assistant", { id: randomUUID(), model: "claude-sonnet-4-6", content, usage });
     this.add("user", { content: [{ type: "tool_result", tool_use_id: id, content: result }] });
   }
 }

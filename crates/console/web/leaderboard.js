@@ -8,8 +8,12 @@ import { dotted } from "./words.js";
 
 /** @param {Session} session @param {number} index */
 function cells(session, index) {
-  const [factor] = session.worst.factors;
-  const name = el("span.clip", factor?.id ?? "no factor fired");
+  const [factor, ...others] = session.worst.factors;
+  const name = el(
+    "span.clip",
+    factor?.id ?? "no factor fired",
+    ...others.map(({ id }) => el("span.faint.small", ` + ${id}`)),
+  );
   return [
     el("span.wide.faint", String(index + 1)),
     about(session),

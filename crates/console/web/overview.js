@@ -1,12 +1,12 @@
 // All sessions together: usage, the scorecard, insights and savings.
 
 import { ask } from "./api.js";
-import { el, link, refill, set } from "./dom.js";
+import { el, link, refill } from "./dom.js";
 import { filters } from "./filters.js";
 import { nothing } from "./listing.js";
-import { card, meter, notice, prose, SIGNS, savingsCard } from "./parts.js";
+import { card, meter, notice, prose, savingsCard } from "./parts.js";
 import { days, spending, tiles, tools } from "./usage.js";
-import { counted, dollars, dotted, percent, projectName, short, turnAddress } from "./words.js";
+import { counted, dollars, dotted, percent, projectPlace, short, turnAddress } from "./words.js";
 
 /** @type {Verdict[]} */
 const VERDICTS = ["bounded", "mixed", "bloated"];
@@ -15,25 +15,25 @@ const VERDICTS = ["bounded", "mixed", "bloated"];
 function scorecardCard({ projects }) {
   const rows = projects.map(({ project, sessions, score, process_score, verdicts }) => {
     const shares = meter(...VERDICTS.map((name) => /** @type {[string, number]} */ ([name, verdicts[name]])));
-    const title = dotted(...VERDICTS.map((name) => `${percent(verdicts[name])} ${name}`));
+    const split = dotted(...VERDICTS.map((name) => verdicts[name] > 0 && `${percent(verdicts[name])} ${name}`));
     return link(
       "bar.scores",
       `#/rubrics?${new URLSearchParams({ project: project ?? "" })}`,
-      el("span.clip", projectName(project), el("span.faint", ` · ${counted(sessions, "session")}`)),
+      el("span.clip", projectPlace(project), el("span.faint", ` · ${counted(sessions, "session")}`)),
       el("span.faint", `hygiene ${score} · process ${process_score}`),
-      set(shares, { title, role: "img" }),
+      shares,
+      el("span.faint.small", split),
     );
   });
-  const key = VERDICTS.map((name) => el(`span.${name}`, ` ${SIGNS[name]} ${name} `));
-  return card("Scorecard", el("p.faint.small", "Sessions by their worst verdict: ", ...key), ...rows);
+  return card("Scorecard", el("p.faint.small", "Sessions by their worst verdict."), ...rows);
 }
 
 /** @param {{insights: Insight[]}} answer */
 function insightsCard({ insights }) {
   const habits = insights.map(({ title, tokens, cost_usd, sessions, fix, evidence }) => {
     const figure = dotted(short(tokens), cost_usd > 0 && dollars(cost_usd), counted(sessions, "session"));
-    const cases = evidence.map(({ agent, session, turn, detail }) =>
-      link("clip.faint.small", turnAddress({ agent, id: session }, turn), `→ ${detail}`),
+    const cases = evidence.map(({ agent, session, project, turn, detail }) =>
+      link("clip.faint.small", turnAddress({ agent, id: session }, turn), `→ ${projectPlace(project)}: ${detail}`),
     );
     const bar = meter(["area-2", tokens / (insights[0]?.tokens ?? 1)]);
     return el(
@@ -62,7 +62,7 @@ export function overviewPage() {
         usage("project"),
         usage("model"),
         usage("tool"),
-        ask("/v1/scorecard", { ...filter, limit: 12 }).then(scorecardCard),
+        ask("/v1/scorecard", { ...filter, limit: 10 }).then(scorecardCard),
         ask("/v1/insights", filter).then(insightsCard),
         ask("/v1/savings", filter).then(savingsCard),
       ]);
@@ -73,7 +73,7 @@ export function overviewPage() {
         days(byDay),
         el(
           "div.thirds",
-          spending("Cost by project", byProject, projectName),
+          spending("Cost by project", byProject, projectPlace),
           spending("Cost by model", byModel, String),
           tools(byTool),
         ),

@@ -46,7 +46,7 @@ export function sparkline({ sketch, context }, verdict) {
   const top = Math.max(context.limit, ...sketch);
   const sizes = sketch.length === 1 ? [...sketch, ...sketch] : sketch;
   const points = sizes.map((tokens, index) => `${(index * 100) / (sizes.length - 1)},${29 - (tokens * 28) / top}`);
-  const svg = shape("svg", { class: `spark wide ${verdict}`, viewBox: "0 0 100 30", preserveAspectRatio: "none" });
+  const svg = shape("svg", { class: `spark ${verdict}`, viewBox: "0 0 100 30", preserveAspectRatio: "none" });
   svg.ariaHidden = "true";
   svg.append(shape("polygon", { points: `0,30 ${points.join(" ")} 100,30` }));
   svg.append(shape("polyline", { points: points.join(" ") }));

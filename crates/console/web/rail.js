@@ -25,7 +25,11 @@ function verdict(report) {
   const forecast = left !== null && (left ? `about ${counted(left, "turn")} left` : "at the limit");
   return el(
     "section.card.standing",
-    el(`p.spread.figure.${now.verdict}`, el("span", now.verdict), el("span", String(now.score))),
+    el(
+      `p.spread.figure.${now.verdict}`,
+      el("span", now.verdict),
+      el("span", String(now.score), el("small.faint", " / 100")),
+    ),
     meter([now.verdict, (context.tokens ?? 0) / context.limit]),
     el("p", dotted(size(report), forecast)),
     el("p.faint.small", `Limit: ${context.limit_source}`),
@@ -54,6 +58,13 @@ function findings(heading, list) {
   );
   return rows.length > 0 && card(heading, ...rows);
 }
+
+/** Advice is for now, so it is left out here. @param {Session["worst"]} worst */
+const pastFindings = ({ turn, factors }) =>
+  findings(
+    `Factors at turn ${turn}`,
+    factors.map(({ id, weight, detail }) => ({ id, weight, detail })),
+  );
 
 /** @param {SessionReport} report */
 function jumps(report) {
@@ -98,7 +109,7 @@ function filling({ tokens: total, categories }) {
 export const rail = (report, contents) => [
   verdict(report),
   findings("Factors now", report.now.factors),
-  report.worst.score < report.now.score && findings(`Factors at turn ${report.worst.turn}`, report.worst.factors),
+  report.worst.score < report.now.score && pastFindings(report.worst),
   jumps(report),
   areas(report),
   filling(contents),

@@ -9,7 +9,7 @@ const STEP = 25;
 
 /** What was said stands open. The rest is folded, and enters the page only when it is opened. @param {Entry} entry */
 function piece({ kind, label, text, failed }) {
-  if (["prompt", "text", "break"].includes(kind)) return el(`div.entry.${kind}`, text || label);
+  if (["prompt", "text", "break"].includes(kind)) return el(`div.entry.${kind}`, text.replace(/^\n+/, "") || label);
   const lines = counted(text ? text.trimEnd().split("\n").length : 0, "line");
   const summary = kind === "call" ? label : `${label} (${lines}) ${text.slice(0, 160)}`;
   const details = el(`details.entry.${kind}${failed ? ".failed" : ""}`, el("summary", summary));

@@ -86,7 +86,7 @@ type Insight = {
   cost_usd: number;
   sessions: number;
   fix: string;
-  evidence: { agent: string; session: string; turn: number; detail: string }[];
+  evidence: { agent: string; session: string; project: string | null; turn: number; detail: string }[];
 };
 
 type Child = Node | string | null | undefined | false;

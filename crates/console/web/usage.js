@@ -2,7 +2,7 @@
 
 import { el, set } from "./dom.js";
 import { bars, card } from "./parts.js";
-import { dollars, dotted, exact, percent, short } from "./words.js";
+import { counted, dollars, dotted, exact, percent, short } from "./words.js";
 
 const DAY = 86_400_000;
 const MOST_DAYS = 90;
@@ -21,7 +21,7 @@ export function tiles({ totals, from, unpriced_models: unpriced }) {
     tile(
       "Cost",
       dollars(totals.cost_usd),
-      dotted("at list prices", unpriced.length > 0 && `${unpriced.length} unpriced`),
+      dotted("at list prices", unpriced.length > 0 && counted(unpriced.length, "unpriced model")),
     ),
     tile("Requests", exact(totals.requests), `with ${exact(totals.invocations)} tool calls`),
     tile("From cache", percent(cached), "of the tokens sent"),

@@ -37,6 +37,9 @@ export const isLive = (session) => session.turns > 0 && Date.now() - Date.parse(
 /** @param {string | null} project */
 export const projectName = (project) => project?.split(/[/\\]/).findLast(Boolean) ?? "no project";
 
+/** Two folders tell apart the projects that share a name. @param {string | null} project */
+export const projectPlace = (project) => project?.split(/[/\\]/).filter(Boolean).slice(-2).join("/") ?? "no project";
+
 /** @param {Session} session */
 export const title = (session) => session.title ?? "Untitled session";
 

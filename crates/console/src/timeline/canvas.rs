@@ -3,7 +3,7 @@
 use crate::markup::escape;
 
 /// A generous mean for the labels' font, since we cannot measure text here.
-pub(super) const LETTER_WIDTH: f64 = 6.7;
+const LETTER_WIDTH: f64 = 6.7;
 const LINE_HEIGHT: f64 = 15.0;
 
 pub(super) const DIAMOND: &str = "m0-5.5l5.5 5.5-5.5 5.5-5.5-5.5z";

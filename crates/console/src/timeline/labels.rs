@@ -1,10 +1,11 @@
 //! The words on the timeline. The most important come first, and one that finds no room is left out.
 
 use hygiene::short;
+use transcript::{one_line, paths};
 
 use super::Chart;
+use super::canvas::Canvas;
 use super::canvas::Spot::{After, Before};
-use super::canvas::{Canvas, LETTER_WIDTH};
 use super::layers::{BANDS, EPISODE_STRIP, band_y};
 use super::scale::Scale;
 
@@ -27,14 +28,14 @@ pub(super) fn draw(canvas: &mut Canvas, chart: Chart<'_>, scale: &Scale<'_>) {
     }
     for episode in &chart.timeline.episodes {
         let (left, right) = scale.span(episode.from, episode.to);
-        let room = ((right - left - 10.0) / LETTER_WIDTH) as usize;
-        if let Some(area) = episode.area.as_deref().filter(|area| room >= area.chars().count().min(5)) {
-            let spot = After(left + 5.0, scale.bottom + EPISODE_STRIP.1 - 6.0);
-            canvas.label("name", &tail(area, room), (left, right), [spot]);
+        let Some(area) = episode.area.as_deref() else { continue };
+        // The short name is written only if the whole one has found no room.
+        for name in [area, paths::name(area)] {
+            canvas.label("name", name, (left, right - 2.0), [After(left + 5.0, scale.bottom + EPISODE_STRIP.1 - 6.0)]);
         }
     }
     for marker in chart.timeline.markers.iter().filter(|marker| chart.quotes && scale.shows(marker.turn)) {
-        canvas.label("faint", &head(&marker.label), bounds, [After(scale.x(marker.turn) + 9.0, 16.0)]);
+        canvas.label("faint", &brief(&marker.label), bounds, [After(scale.x(marker.turn) + 9.0, 16.0)]);
     }
 }
 
@@ -53,23 +54,19 @@ fn limits(canvas: &mut Canvas, chart: Chart<'_>, scale: &Scale<'_>) {
 /// A rising curve leaves room above it and to its left.
 fn jumps(canvas: &mut Canvas, chart: Chart<'_>, scale: &Scale<'_>) {
     let in_view = chart.timeline.jumps.iter().filter_map(|jump| Some((jump, scale.point(jump.turn)?)));
-    for (jump, point) in in_view.take(JUMPS_NAMED).filter(|(jump, _)| jump.tokens >= scale.ceiling / 40) {
+    for (jump, point) in in_view.take(JUMPS_NAMED).filter(|(jump, _)| jump.tokens >= scale.ceiling / 60) {
         let (x, y) = (scale.x(jump.turn), scale.y(point.tokens));
-        let cause = if chart.quotes && scale.width > 600.0 { head(&jump.label) } else { jump.cause.to_string() };
+        let cause = if chart.quotes && scale.width > 600.0 { brief(&jump.label) } else { jump.cause.to_string() };
         let spots = [Before(x - 9.0, y - 3.0), After(x + 8.0, y + 17.0)];
         canvas.label("halo", &format!("+{} {cause}", short(jump.tokens)), (scale.left, scale.right), spots);
         canvas.symbol("jump", "h0", (x, y), "");
     }
 }
 
-fn head(text: &str) -> String {
-    text.char_indices().nth(LONGEST_NAME).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
-}
-
-/// The end of a path says the most.
-fn tail(text: &str, room: usize) -> String {
-    match text.chars().count().saturating_sub(room) {
-        0 => text.to_owned(),
-        excess => std::iter::once('…').chain(text.chars().skip(excess + 1)).collect(),
+/// A label cut to size, first by leaving out the folders of its paths.
+fn brief(label: &str) -> String {
+    if label.chars().count() <= LONGEST_NAME {
+        return label.to_owned();
     }
+    one_line(&label.split(' ').map(paths::name).collect::<Vec<_>>().join(" "), LONGEST_NAME)
 }

@@ -20,11 +20,14 @@ pub(super) fn draw(canvas: &mut Canvas, chart: Chart<'_>, scale: &Scale<'_>) {
     for (class, from, to) in BANDS {
         canvas.rect(&format!("band {class}"), across, (band_y(scale, to), band_y(scale, from)), "");
     }
+    // The bands stay out from under the curve, where they would muddy the episodes' colours.
+    let curve = outline(chart.timeline, scale, scale.from, scale.to);
+    canvas.line("paper", curve.iter().copied().chain([(scale.right, scale.bottom), (scale.left, scale.bottom)]));
     axes(canvas, scale);
     episodes(canvas, chart.timeline, scale);
     verdicts(canvas, scale);
     limits(canvas, chart, scale);
-    canvas.line("curve", outline(chart.timeline, scale, scale.from, scale.to));
+    canvas.line("curve", curve);
     let cut = chart.timeline.cut.map(|cut| ("cut", cut.turn));
     let resets = chart.timeline.epochs.iter().skip(1).map(|&turn| ("compaction", turn));
     for (class, turn) in resets.chain(cut).filter(|&(_, turn)| scale.shows(turn)) {

@@ -19,7 +19,7 @@ pub(super) fn draw(canvas: &mut Canvas, chart: Chart<'_>, scale: &Scale<'_>) -> 
         }
         canvas.symbol(&class, shape, (x + 7.0, y), "");
         canvas.text("faint", (x + 19.0, y + 4.0), &name);
-        x += width + 12.0;
+        x += width + 18.0;
     };
     let timeline = chart.timeline;
     for verdict in [Verdict::Bounded, Verdict::Mixed, Verdict::Bloated] {
