@@ -31,6 +31,8 @@ class Visit {
   isDrawing = false;
   isStale = false;
   isNewsWaiting = false;
+  hasNews = true;
+  hasShown = false;
   parameters = new URLSearchParams();
 
   /** @param {string} path */
@@ -46,11 +48,16 @@ class Visit {
     if (this.isDrawing) return;
     this.isDrawing = true;
     while (this.isStale && this === visit) {
-      this.isStale = false;
-      const failure = await this.page.draw(this.parameters).catch((/** @type {Error} */ error) => error);
+      const { parameters, hasNews } = this;
+      this.isStale = this.hasNews = false;
+      const failure = await this.page.draw(parameters, hasNews).catch((/** @type {Error} */ error) => error);
       if (this !== visit) break;
+      this.hasNews ||= Boolean(failure);
       main.querySelector(":scope > .notice")?.remove();
-      if (failure) main.prepend(notice("This page cannot be brought up to date", failure.message));
+      if (failure) main.prepend(notice("This page cannot be loaded", failure.message));
+      // What a page has shown stays through a failure, but one that has shown nothing is left out.
+      this.hasShown ||= !failure;
+      this.page.element.classList.toggle("absent", !this.hasShown);
     }
     this.isDrawing = false;
   }
@@ -61,6 +68,7 @@ class Visit {
     this.isNewsWaiting = true;
     setTimeout(() => {
       this.isNewsWaiting = false;
+      this.hasNews = true;
       this.draw();
     }, this.page.rest ?? USUAL_REST);
   }
@@ -92,10 +100,11 @@ function shortcut(event) {
 addEventListener("hashchange", route);
 addEventListener("keydown", shortcut);
 addEventListener("resize", () => visit?.hear());
-route();
+// The first draw waits for the stream, so that no change falls between the two.
 listen(
-  (session) => visit?.hear(session),
+  (session) => (visit ? visit.hear(session) : route()),
   (trouble) => {
     fill(connection, ...prose(trouble)).hidden = !trouble;
+    if (trouble && !visit) route();
   },
 );

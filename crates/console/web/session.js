@@ -14,7 +14,7 @@ export function sessionPage(agent, id) {
   const [header, side, body] = [el("header", el("h1", "Reading the session…")), el("aside.rail.stack"), el("div")];
   const timeline = chart((turn) => {
     const address = turnAddress({ agent, id }, turn);
-    if (location.hash.includes(`turn=${turn}`)) body.querySelector(".chosen")?.scrollIntoView();
+    if (location.hash.split("&").includes(`turn=${turn}`)) body.querySelector(".chosen")?.scrollIntoView();
     const zoom = location.hash.match(/(?<=[?&])(from|to)=\d+/g) ?? [];
     location.assign([address, ...zoom].join("&"));
   });
@@ -25,24 +25,38 @@ export function sessionPage(agent, id) {
   };
   const lower = el("section.card", el("div.toggle", tabs.map, tabs.transcript), body);
 
+  /** What the timeline shows. @type {{report: SessionReport, view: string} | undefined} */
+  let shown;
+
+  /** @param {Record<string, string | number>} view */
+  async function drawTimeline(view) {
+    /** @type {{svg: string, report: SessionReport}} */
+    const { svg, report } = await ask(`${route}/timeline`, view);
+    if (header.isConnected) document.title = `${title(report)} · agentgem`;
+    const facts = dotted(byline(report), ago(report.last_active), id);
+    fill(header, el("h1", title(report)), el("p.faint", isLive(report) && el("span.live", "LIVE"), facts));
+    timeline.show(report, svg);
+    return { report, view: JSON.stringify(view) };
+  }
+
+  /** @param {SessionReport} report */
+  async function drawRail(report) {
+    refill(side, ...rail(report, await ask(`${route}/context`)));
+  }
+
   return {
     element: el("div.session", header, timeline.element, side, lower),
     follows: (session) => session.agent === agent && session.id === id,
-    async draw(parameters) {
+    async draw(parameters, hasNews) {
       const view = { width: timeline.width(), from: parameters.get("from") ?? "", to: parameters.get("to") ?? "" };
-      /** @type {[{svg: string, report: SessionReport}, Contents]} */
-      const [{ svg, report }, contents] = await Promise.all([ask(`${route}/timeline`, view), ask(`${route}/context`)]);
-      if (!header.isConnected) return;
-      document.title = `${title(report)} · agentgem`;
-      const facts = dotted(byline(report), ago(report.last_active), id);
-      fill(header, el("h1", title(report)), el("p.faint", isLive(report) && el("span.live", "LIVE"), facts));
-      timeline.show(report, svg);
-      refill(side, ...rail(report, contents));
+      if (hasNews || shown?.view !== JSON.stringify(view)) shown = await drawTimeline(view);
 
       const name = parameters.get("view") === "transcript" ? "transcript" : "map";
       for (const [own, tab] of Object.entries(tabs)) tab.ariaPressed = String(own === name);
       if (body.firstChild !== views[name].element) fill(body, views[name].element);
-      await views[name].draw(report, Number(parameters.get("turn")) || 0);
+      // On a narrow page the rail is above the body, so it has to be in place before a turn is scrolled to.
+      if (hasNews) await drawRail(shown.report);
+      await views[name].draw(shown.report, Number(parameters.get("turn")) || 0);
     },
   };
 }

@@ -95,7 +95,7 @@ type Child = Node | string | null | undefined | false;
 interface Page {
   element: HTMLElement;
   /** Draws the page for the address's parameters, both when they change and when there is news. */
-  draw(parameters: URLSearchParams): Promise<void>;
+  draw(parameters: URLSearchParams, hasNews: boolean): Promise<void>;
   /** Whether a change in this session is news to the page. Without it, every change is. */
   follows?(session: Session): boolean;
   /** The least time between two draws for news, in milliseconds. */
