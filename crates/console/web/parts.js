@@ -30,13 +30,14 @@ export function meter(...segments) {
 
 /**
  * A chart of labelled bars, scaled to the longest.
- * @param {{label: string, value: number, figure: string, colour?: string, href?: string}[]} rows
+ * @param {{label: string, value: number, figure: string, note?: string, colour?: string, href?: string}[]} rows
  */
 export function bars(rows) {
   const longest = Math.max(...rows.map((row) => row.value));
-  return rows.map(({ label, value, figure, colour = "area-0", href }) => {
+  return rows.map(({ label, value, figure, note, colour = "area-0", href }) => {
     const name = set(el("span.clip", label), { title: label });
-    const parts = [name, el("span.faint", figure), meter([colour, value / longest])];
+    const below = note && set(el("span.note.clip.faint.small", note), { title: note });
+    const parts = [name, el("span.faint", figure), below, meter([colour, value / longest])];
     return href ? link("bar", href, ...parts) : el("div.bar", ...parts);
   });
 }

@@ -69,9 +69,10 @@ const pastFindings = ({ turn, factors }) =>
 /** @param {SessionReport} report */
 function jumps(report) {
   const rows = report.jumps.slice(0, MOST_ROWS).map(({ turn, tokens, cause, label }) => ({
-    label: `${cause}: ${label}`,
+    label: `Turn ${turn} · ${cause}`,
+    note: label,
     value: tokens,
-    figure: `+${short(tokens)} · turn ${turn}`,
+    figure: `+${short(tokens)}`,
     href: turnAddress(report, turn),
   }));
   return rows.length > 0 && card("Biggest jumps", ...bars(rows));
