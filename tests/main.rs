@@ -4,6 +4,7 @@ mod agents;
 mod aging;
 mod arrival;
 mod caches;
+mod console;
 mod core;
 mod embedded;
 mod faults;
