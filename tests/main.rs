@@ -3,6 +3,7 @@
 mod agents;
 mod aging;
 mod arrival;
+mod core;
 mod living;
 mod nudges;
 mod support;
