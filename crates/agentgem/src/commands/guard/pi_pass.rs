@@ -1,0 +1,94 @@
+//! One pass for Pi's extension: the entries of its context come in, and the edits to make go out.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use daemon::config::Settings;
+use daemon::guard::{Guard, Id, Origin};
+use guard::Excerpt;
+use guard::aging::{Edit, Held, Planner, Setting};
+use hygiene::counted;
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use transcript::{Agent, Depth, Reader, hash};
+
+use crate::app;
+
+/// Within a run, a remote selector is asked only at every so many turns: it may well decline each time.
+const REMOTE_EVERY: u32 = 10;
+/// The rate at which the ledger turns bytes into tokens.
+const BYTES_PER_TOKEN: u64 = 4;
+
+#[derive(Deserialize)]
+struct Pass {
+    /// `run_start`, `checkpoint` or `run_end`.
+    moment: String,
+    session: String,
+    model: Option<String>,
+    window: Option<u64>,
+    /// As the session's file has them, edits included, but only those of the present context.
+    entries: Vec<Map<String, Value>>,
+}
+
+pub(super) fn run() -> Result<()> {
+    let input = io::read_to_string(io::stdin())?;
+    let mut pass: Pass = serde_json::from_str(&input).context("the input is not from the extension for Pi")?;
+    let settings = app::load_settings()?;
+    let planner = follow(&mut pass, &settings);
+    let (guard, now) = (Guard::new(&settings), Some(Timestamp::now()));
+    let edits = match guard.remote() {
+        None => planner.plan(now),
+        Some(_) if pass.moment == "checkpoint" && planner.turn() % REMOTE_EVERY != 0 => Vec::new(),
+        Some(mut selector) => planner.plan_with(&mut selector, now),
+    };
+    let entry_ids: HashMap<u64, &str> =
+        pass.entries.iter().filter_map(|entry| entry.get("id")?.as_str()).map(|id| (hash(id), id)).collect();
+    let edits: Vec<_> = edits.iter().filter_map(|edit| Some((edit, *entry_ids.get(&planner.output(edit).entry)?))).collect();
+
+    // A batch pays only as a whole, so all are saved before the ledger hears of any.
+    for held in edits.iter().map(|(edit, _)| planner.output(edit)) {
+        let saved = guard.outputs.save(id_of(held), held.text.as_bytes());
+        saved.with_context(|| format!("cannot save output in {}", guard.outputs.folder().display()))?;
+    }
+    let mut answers = Vec::new();
+    for (edit, entry_id) in edits {
+        let held = planner.output(edit);
+        let text = shorten(&guard, held, edit, &pass.session).context("cannot write the ledger")?;
+        answers.push(json!({ "entry_id": entry_id, "call_id": held.call_id, "text": text }));
+    }
+    app::print_json(&json!({ "edits": answers }), false)
+}
+
+fn follow(pass: &mut Pass, settings: &Settings) -> Planner {
+    let (host, path) = (settings.machine(), Path::new(""));
+    let (mut reader, mut planner) = (Reader::new(Agent::Pi, &host, path), Planner::default());
+    for entry in &mut pass.entries {
+        // The entries are one path, with a gap where it was compacted. That gap is no change of branch.
+        entry.remove("parentId");
+        let line = serde_json::to_vec(entry).unwrap_or_default();
+        reader.read_line(&line, &host, path, Depth::Everything, &mut |event, reader| {
+            let model = pass.model.as_deref().or(reader.facts().model.as_deref()).unwrap_or_default();
+            let limit = settings.rules.limit(reader).tokens.min(pass.window.unwrap_or(u64::MAX));
+            planner.observe(event, Setting { model, limit });
+        });
+    }
+    planner
+}
+
+/// The same when an output is shortened again, also in a fork, so that the ledger counts it once.
+fn id_of(held: &Held) -> Id {
+    Id::of(&format!("{} {} {}", held.entry, held.call_id, held.text))
+}
+
+fn shorten(guard: &Guard, held: &Held, edit: &Edit, session: &str) -> io::Result<String> {
+    let origin = Origin { id: id_of(held), source: &held.purpose.source, command: &held.purpose.call, session: Some(session) };
+    let received = held.text.len() as u64 + held.image_tokens * BYTES_PER_TOKEN;
+    let text = guard.record(&Excerpt::of(&held.text, &edit.kept), received, &origin)?;
+    Ok(match held.images {
+        0 => text,
+        images => format!("[{} left out, which the recall tool returns]\n{text}", counted(images, "image")),
+    })
+}

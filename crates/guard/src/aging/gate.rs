@@ -1,0 +1,118 @@
+//! Decides whether a batch of edits will repay the prompt cache that it breaks.
+
+use analysis::prompt_cache::CacheWatcher;
+use jiff::Timestamp;
+use transcript::models::{self, Model};
+use transcript::{Event, Kind, Usage};
+
+use super::Setting;
+
+/// How many more requests are expected for each one so far.
+const REQUESTS_TO_COME: f64 = 0.5;
+/// A first request that is larger than this holds more than the system prompt and the tools.
+const LARGEST_PREAMBLE: u64 = 30_000;
+/// For a model with no known prices: writing to the cache, over reading from it.
+const USUAL_PRICE_RATIO: f64 = 12.5;
+/// The first version of Claude that binds a thinking block to all that comes before it.
+const BINDS_THINKING_FROM: (u32, u32) = (5, 1);
+
+#[derive(Default)]
+pub(super) struct Gate {
+    cache: CacheWatcher,
+    model: String,
+    limit: u64,
+    /// The size of the latest request.
+    tokens: u64,
+    /// The part of a request that stays cached through an edit. Providers look only a short way back for a cached
+    /// prefix, so all the rest is taken to be written again, wherever the edit is.
+    preamble: Option<u64>,
+    /// The size of the epoch's first request, and the number of its requests.
+    epoch: (u64, u32),
+    /// The last request that was no turn and may have kept the cache warm.
+    warmed_at: Option<Timestamp>,
+}
+
+impl Gate {
+    pub(super) fn observe(&mut self, event: &Event<'_>, setting: Setting<'_>) {
+        self.cache.observe(event);
+        match &event.kind {
+            Kind::Reply(reply) if !event.aside => {
+                self.preamble.get_or_insert(reply.tokens.min(LARGEST_PREAMBLE));
+                self.epoch = (if self.epoch.1 == 0 { reply.tokens } else { self.epoch.0 }, self.epoch.1 + 1);
+                self.tokens = reply.tokens;
+                setting.model.clone_into(&mut self.model);
+ self.limit = setting.limit;
+            }
+            Kind::Spend(spend) if event.aside && spend.usage.cache_read.abs_diff(self.tokens) < self.tokens / 10 => {
+                self.warmed_at = event.at;
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn begin_epoch(&mut self) {
+        self.epoch = (0, 0);
+    }
+
+    pub(super) fn preamble(&self) -> u64 {
+        self.preamble.unwrap_or_default()
+    }
+
+    /// Whether an edit ahead of a signed thinking block would void it.
+    pub(super) fn binds_thinking(&self) -> bool {
+        binds_thinking(&self.model)
+    }
+
+    /// Whether taking out `saved` tokens at `now` is expected to pay. `absent` tokens of the latest request are
+    /// gone already.
+    pub(super) fn admits(&self, saved: u64, absent: u64, now: Option<Timestamp>) -> bool {
+        if self.is_cold(now) {
+            return true;
+        }
+        let tokens = self.tokens.saturating_sub(absent);
+        let rewritten = tokens.saturating_sub(saved + self.preamble());
+        saved as f64 * self.requests_to_come() >= rewritten as f64 * (self.price_ratio(tokens) - 1.0)
+    }
+
+    fn is_cold(&self, now: Option<Timestamp>) -> bool {
+        let is_warmed = now.zip(self.warmed_at).is_some_and(|(now, at)| now.duration_since(at) <= self.cache.lifetime());
+        self.cache.finish(0, None).is_none() || self.cache.has_lapsed(now) && !is_warmed
+    }
+
+    /// A long session tends to go on, but a compaction ends what an edit saves.
+    fn requests_to_come(&self) -> f64 {
+        let (first, requests) = (self.epoch.0, f64::from(self.epoch.1));
+        let growth = self.tokens.saturating_sub(first).max(1) as f64 / requests.max(1.0);
+        (requests * REQUESTS_TO_COME).min(self.limit.saturating_sub(self.tokens) as f64 / growth)
+    }
+
+    fn price_ratio(&self, tokens: u64) -> f64 {
+        let ratio = Model::find(&self.model).map(|model| {
+            model.cost(&self.cache.cold_request(tokens)) / model.cost(&Usage { cache_read: tokens, ..Usage::default() })
+        });
+        ratio.filter(|ratio| ratio.is_finite()).unwrap_or(USUAL_PRICE_RATIO)
+    }
+}
+
+/// A floor and not a list, so that a new model is safe. So is a Claude whose version cannot be told.
+fn binds_thinking(model: &str) -> bool {
+    let id = models::canonical(model);
+    let mut numbers = id.split('-').filter_map(|part| part.parse().ok());
+    let version = numbers.next().map(|major| (major, numbers.next().unwrap_or(0)));
+    id.contains("claude") && version.is_none_or(|version| version >= BINDS_THINKING_FROM)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thinking_is_bound_from_claude_5_1_on() {
+        for model in ["claude-fable-5-1", "anthropic/claude-opus-5.5", "claude-sonnet-6", "claude-next"] {
+            assert!(binds_thinking(model), "{model}");
+        }
+        for model in ["claude-opus-5-20260901", "claude-opus-4-8[1m]", "claude-3-7-sonnet", "gpt-5.5"] {
+            assert!(!binds_thinking(model), "{model}");
+        }
+    }
+}

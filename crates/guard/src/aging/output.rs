@@ -1,0 +1,99 @@
+//! A tool result that is in the context, and an edit of it.
+
+use transcript::{Action, Call, Event, ToolResult};
+
+use crate::{GAP_SIZE, Kept, NOTE_SIZE, noted_ids};
+
+/// Tool output is denser than prose.
+const BYTES_PER_TOKEN: f64 = 3.6;
+const USUAL_IMAGE_TOKENS: u64 = 1_600;
+
+/// What a call tells about its result.
+#[derive(Clone, Debug, Default)]
+pub struct Purpose {
+    /// `shell`, `mcp`, or else the tool's name.
+    pub source: String,
+    /// The command, or else the tool and its subject.
+    pub call: String,
+    pub(super) is_reading: bool,
+    pub(super) is_left_alone: bool,
+}
+
+impl Purpose {
+    pub(super) fn of(call: &Call<'_>) -> Self {
+        let (source, text) = match &call.action {
+            Action::Shell { command, .. } => ("shell", command.decode().into_owned()),
+            Action::Mcp { .. } => ("mcp", call.label(None)),
+            _ => (&*call.tool, call.label(None)),
+        };
+        let is_recall = call.tool.rsplit("__").next() == Some("recall") || text.contains("agentgem recall ");
+        Self {
+            source: source.to_owned(),
+            call: text,
+            is_reading: matches!(call.action, Action::Delegate { .. })
+                || call.touches(None).iter().any(|touch| touch.read.is_some()),
+            is_left_alone: is_recall
+                || matches!(call.action, Action::Write { .. } | Action::Edit { .. } | Action::Patch(_) | Action::Skill(_)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Held {
+    pub call_id: String,
+    /// The [`Event::entry`] of the result.
+    pub entry: u64,
+    pub purpose: Purpose,
+    /// The original.
+    pub text: String,
+    pub images: u32,
+    pub image_tokens: u64,
+    pub(super) turn: u32,
+    /// The last turn in which the model wrote a word from it, or else its own.
+    pub(super) last_used: u32,
+    /// The bytes of text that the model gets now.
+    pub(super) shown: usize,
+    pub(super) shows_images: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub(super) number: usize,
+    pub kept: Kept,
+    /// The bytes of the short form.
+    pub(super) size: usize,
+    /// Against what the model got until now.
+    pub(super) saved_tokens: u64,
+}
+
+impl Held {
+    pub(super) fn new(event: &Event<'_>, result: &ToolResult<'_>, mut purpose: Purpose) -> Self {
+        let text = result.text.decode().into_owned();
+        // Its line numbers would not be those of the output that its note names.
+        purpose.is_left_alone |= noted_ids(&text).next().is_some();
+        Self {
+            call_id: result.call_id.to_string(),
+            entry: event.entry,
+            purpose,
+            images: result.images,
+            image_tokens: result.image_tokens.unwrap_or(u64::from(result.images) * USUAL_IMAGE_TOKENS),
+            turn: event.turn,
+            last_used: event.turn,
+            shown: text.len(),
+            shows_images: result.images > 0,
+            text,
+        }
+    }
+
+    /// The edit that leaves `size` bytes in the lines `kept`, and no image.
+    pub(super) fn edit(&self, number: usize, kept: Kept, size: usize) -> Edit {
+        let size = size + NOTE_SIZE + GAP_SIZE * kept.ranges().len();
+        let images = if self.shows_images { self.image_tokens as f64 } else { 0.0 };
+        let saved_tokens = ((self.shown as f64 - size as f64) / BYTES_PER_TOKEN + images) as u64;
+        Edit { number, kept, size, saved_tokens }
+    }
+
+    pub(super) fn without_images(&self, number: usize) -> Edit {
+        self.edit(number, (1..=self.text.split_inclusive('\n').count()).collect(), self.text.len())
+    }
+}

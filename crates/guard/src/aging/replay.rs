@@ -1,0 +1,201 @@
+//! Plays a log through the guard, and adds up what that would have saved, lost and cost.
+
+use std::collections::HashMap;
+use std::ops::AddAssign;
+
+use jiff::Timestamp;
+use serde::Serialize;
+use transcript::models::Model;
+use transcript::{Event, Kind, Reply, ToolResult, Usage};
+
+use super::bill::Change;
+use super::loss::Loss;
+use super::{Edit, Planner, Setting};
+use crate::{Kept, arrival};
+
+/// Where the guard acts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// On successful shell and MCP results, as they arrive.
+    Hook,
+    /// On the output of every shell command, as it arrives.
+    Run,
+    /// On old output, when that is expected to pay.
+    Extension,
+    /// On old output, whatever it costs.
+    NoGate,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Made {
+    /// The edit is made after this turn.
+    pub turn: u32,
+    pub call_id: String,
+    pub kept_lines: Kept,
+    pub saved_tokens: u64,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Point {
+    pub turn: u32,
+    pub tokens: u64,
+    pub guarded_tokens: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Totals {
+    pub sent_tokens: u64,
+    pub saved_tokens: u64,
+    pub needed_words: u64,
+    pub lost_words: u64,
+    /// As logged, and with the guard, of the requests whose model has known prices. `None` if there are none.
+    pub cost_usd: Option<[f64; 2]>,
+}
+
+impl AddAssign for Totals {
+    fn add_assign(&mut self, more: Self) {
+        self.sent_tokens += more.sent_tokens;
+        self.saved_tokens += more.saved_tokens;
+        self.needed_words += more.needed_words;
+        self.lost_words += more.lost_words;
+        self.cost_usd = self.cost_usd.into_iter().chain(more.cost_usd).reduce(|a, b| [a[0] + b[0], a[1] + b[1]]);
+    }
+}
+
+pub struct Outcome {
+    pub edits: Vec<Made>,
+    pub curve: Vec<Point>,
+    pub totals: Totals,
+}
+
+struct Request {
+    turn: u32,
+    reply: Reply,
+    change: Change,
+    spend: Option<(Model, Usage)>,
+}
+
+pub struct Replay {
+    mode: Mode,
+    planner: Planner,
+    loss: Loss,
+    edits: Vec<Made>,
+    requests: Vec<Request>,
+    /// The tokens that our edits keep out in this epoch, by entry.
+    removed: HashMap<u64, u64>,
+    /// Whether an edit since the latest request has changed what was cached.
+    is_cache_broken: bool,
+    /// The time of the latest event.
+    now: Option<Timestamp>,
+}
+
+impl Replay {
+    pub fn new(mode: Mode) -> Self {
+        let (planner, loss, edits, requests, removed) = Default::default();
+        Self { mode, planner, loss, edits, requests, removed, is_cache_broken: false, now: None }
+    }
+
+    /// `begins_epoch` is whether `event` is the first reply after a reset, which a log does not always announce.
+    pub fn observe(&mut self, event: &Event<'_>, setting: Setting<'_>, begins_epoch: bool) {
+        if event.aside {
+            return self.planner.observe(event, setting);
+        }
+        // The extension has a pass before each request, and one when a run ends.
+        if event.turn > self.planner.turn() || matches!(event.kind, Kind::Prompt { .. }) {
+            self.pass();
+        }
+        if begins_epoch || matches!(event.kind, Kind::Compaction { .. } | Kind::Rewind) {
+            self.planner.begin_epoch();
+            self.loss.begin_epoch();
+            self.removed.clear();
+        }
+        self.now = event.at.or(self.now);
+        self.loss.observe(&event.kind);
+        match &event.kind {
+            Kind::Reply(reply) => {
+                // Live, the planner would see the smaller request.
+                let tokens = reply.tokens - self.request(event.turn, *reply);
+                return self.planner.observe(&Event { kind: Kind::Reply(Reply { tokens, ..*reply }), ..*event }, setting);
+            }
+            Kind::Spend(spend) => {
+                if let Some(request) = self.requests.last_mut() {
+                    request.spend = Model::find(&spend.model).map(|model| (model, spend.usage));
+                }
+            }
+            Kind::Replaced { target, .. } => drop(self.removed.remove(target)),
+            _ => {}
+        }
+        self.planner.observe(event, setting);
+        if let Kind::ToolResult(result) = &event.kind
+            && let Some(edit) = self.on_arrival(result)
+        {
+            self.make(&edit);
+        }
+    }
+
+    fn pass(&mut self) {
+        let edits = match self.mode {
+            Mode::Extension => self.planner.plan(self.now),
+            Mode::NoGate => self.planner.due(0),
+            Mode::Hook | Mode::Run => return,
+        };
+        self.is_cache_broken |= !edits.is_empty();
+        edits.iter().for_each(|edit| self.make(edit));
+    }
+
+    fn on_arrival(&self, result: &ToolResult<'_>) -> Option<Edit> {
+        let (number, held) = self.planner.newest()?;
+        let is_reached = match (self.mode, held.purpose.source.as_str()) {
+            (Mode::Hook, "shell" | "mcp") => !result.failed,
+            (Mode::Run, "shell") => true,
+            _ => false,
+        };
+        let may_edit = is_reached && !held.purpose.is_left_alone && held.images == 0;
+        let kept = may_edit.then(|| arrival::keep(&held.purpose.call, &held.text))??;
+        let size = kept.size(&held.text);
+        Some(held.edit(number, kept, size))
+    }
+
+    fn make(&mut self, edit: &Edit) {
+        let held = self.planner.output(edit);
+        self.loss.shorten(&held.call_id, &edit.kept.lines(&held.text).map(|(_, line)| line).collect::<String>());
+        *self.removed.entry(held.entry).or_default() += edit.saved_tokens;
+        self.edits.push(Made {
+            turn: self.planner.turn(),
+            call_id: held.call_id.clone(),
+            kept_lines: edit.kept.clone(),
+            saved_tokens: edit.saved_tokens,
+        });
+        self.planner.apply(edit);
+    }
+
+    /// Returns the tokens that the request is spared.
+    fn request(&mut self, turn: u32, reply: Reply) -> u64 {
+        let preamble = self.planner.gate.preamble();
+        let removed = self.removed.values().sum::<u64>().min(reply.tokens.saturating_sub(preamble));
+        let still_cached = match self.requests.last() {
+            Some(last) if !std::mem::take(&mut self.is_cache_broken) => {
+                1.0 - last.change.removed as f64 / last.reply.tokens.saturating_sub(preamble).max(1) as f64
+            }
+            _ => 0.0,
+        };
+        self.requests.push(Request { turn, reply, change: Change { removed, preamble, still_cached }, spend: None });
+        removed
+    }
+
+    pub fn finish(self) -> Outcome {
+        let mut totals = Totals { needed_words: self.loss.needed, lost_words: self.loss.lost, ..Totals::default() };
+        // A fork's copied history was sent and paid for in another session.
+        for Request { reply, change, spend, .. } in self.requests.iter().filter(|request| !request.reply.inherited) {
+            let cost_usd = spend.map(|(model, usage)| [usage, change.apply(usage)].map(|usage| model.cost(&usage)));
+            totals += Totals { sent_tokens: reply.tokens, saved_tokens: change.removed, cost_usd, ..Totals::default() };
+        }
+        let point = |Request { turn, reply, change, .. }| Point {
+            turn,
+            tokens: reply.tokens,
+            guarded_tokens: reply.tokens - change.removed,
+        };
+        Outcome { edits: self.edits, curve: self.requests.into_iter().map(point).collect(), totals }
+    }
+}
