@@ -24,6 +24,6 @@ pub(crate) fn release() {
 /// Lets everything else go first. Only Linux has a priority for each thread.
 pub(crate) fn lower_thread_priority() {
     if cfg!(target_os = "linux") {
-        let _ = rustix::process::nice(10);
+        let _ = rustix::process::nice(5);
     }
 }

@@ -3,6 +3,7 @@
 //! sled can hang or panic once a disk is full or its files are damaged. So it lives on a thread of its own,
 //! no caller waits for it without a time limit, and any error gives it up: the cache only ever saves time.
 
+mod bulkhead;
 mod database;
 mod keeper;
 
