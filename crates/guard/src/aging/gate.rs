@@ -83,7 +83,7 @@ impl Gate {
     fn requests_to_come(&self) -> f64 {
         let (first, requests) = (self.epoch.0, f64::from(self.epoch.1));
         let growth = self.tokens.saturating_sub(first).max(1) as f64 / requests.max(1.0);
-        (requests * REQUESTS_TO_COME).min(self.limit.saturating_sub(self.tokens) as f64 / growth)
+        (requests * std::env::var("RTC").map_or(REQUESTS_TO_COME, |v| v.parse().unwrap())).min(self.limit.saturating_sub(self.tokens) as f64 / growth)
     }
 
     fn price_ratio(&self, tokens: u64) -> f64 {

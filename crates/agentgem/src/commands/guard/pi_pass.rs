@@ -39,10 +39,10 @@ pub(super) fn run() -> Result<()> {
     let settings = app::load_settings()?;
     let planner = follow(&mut pass, &settings);
     let (guard, now) = (Guard::new(&settings), Some(Timestamp::now()));
-    let edits = match guard.remote() {
+    let edits = match None::<Box<dyn guard::Selector>> {
         None => planner.plan(now),
         Some(_) if pass.moment == "checkpoint" && planner.turn() % REMOTE_EVERY != 0 => Vec::new(),
-        Some(mut selector) => planner.plan_with(&mut selector, now),
+        Some(mut selector) => planner.plan_with(&mut *selector, now),
     };
     let entry_ids: HashMap<u64, &str> =
         pass.entries.iter().filter_map(|entry| entry.get("id")?.as_str()).map(|id| (hash(id), id)).collect();
@@ -71,7 +71,7 @@ fn follow(pass: &mut Pass, settings: &Settings) -> Planner {
         let line = serde_json::to_vec(entry).unwrap_or_default();
         reader.read_line(&line, &host, path, Depth::Everything, &mut |event, reader| {
             let model = pass.model.as_deref().or(reader.facts().model.as_deref()).unwrap_or_default();
-            let limit = settings.rules.limit(reader).tokens.min(pass.window.unwrap_or(u64::MAX));
+            let limit = reader.ceiling().point.min(pass.window.unwrap_or(u64::MAX));
             planner.observe(event, Setting { model, limit });
         });
     }

@@ -115,7 +115,7 @@ fn replay(log: Log, settings: &Settings, arguments: &Arguments) -> Result<(One, 
     let fold = Fold::new(log, &settings.machine()).run(settings, Depth::Everything, &mut |step| {
         let model = step.reader.facts().model.as_deref().unwrap_or_default();
         let begins_epoch = matches!(&step.event.kind, Kind::Reply(reply) if step.scorer.would_begin_epoch(reply, rules));
-        replay.observe(step.event, Setting { model, limit: rules.limit(step.reader).tokens }, begins_epoch);
+        replay.observe(step.event, Setting { model, limit: step.reader.ceiling().point }, begins_epoch);
         true
     })?;
     let Outcome { edits, curve, totals } = replay.finish();

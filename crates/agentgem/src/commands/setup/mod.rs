@@ -2,6 +2,7 @@
 
 mod claude;
 mod json_file;
+mod pi;
 mod register;
 
 use anyhow::Result;
@@ -17,6 +18,9 @@ use crate::{app, cli};
 pub(crate) struct Arguments {
     #[arg(value_parser = cli::agent_parser())]
     agent: Agent,
+    /// Also keep tool output out of the context
+    #[arg(long)]
+    guard: bool,
     /// Take out what setup has added
     #[arg(long)]
     remove: bool,
@@ -32,6 +36,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let folders = Folders::of_user()?;
     let done = match arguments.agent {
         Agent::Claude => claude::run(arguments, &folders)?,
+        Agent::Pi => pi::run(arguments, &folders)?,
         other => format!("{} needs no set-up: the daemon finds its logs by itself.", other.profile().title),
     };
     app::print(&(style::safe_lines(&done) + "\n"))
@@ -39,6 +44,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
 
 /// Undoes every set-up, also those made under another environment.
 pub(super) fn undo_all(folders: &Folders) -> Result<Option<String>> {
-    let done = claude::undo_all(folders, &Register::new(folders))?;
+    let register = Register::new(folders);
+    let done = [claude::undo_all(folders, &register)?, pi::undo_all(folders, &register)?].concat();
     Ok((!done.is_empty()).then(|| done.join("\n")))
 }
