@@ -54,7 +54,11 @@ fn an_output_shortened_twice_is_recalled_whole_and_counts_once() {
 fn an_image_goes_after_three_turns_and_its_text_stays() {
     let home = Home::new();
     let mut pi = Pi::new(&home, "/work/shop");
-    pi.reply(5_000, "toolUse", json!({ "type": "toolCall", "id": "c", "name": "read", "arguments": { "path": "a.png" } }));
+    pi.reply(
+        5_000,
+        "toolUse",
+        json!({ "type": "toolCall", "id": "c", "name": "read", "arguments": { "path": "a.png" } }),
+    );
     let content = json!([{ "type": "text", "text": "A chart" }, { "type": "image", "data": "AAAA" }]);
     pi.add("message", json!({ "message": { "role": "toolResult", "toolCallId": "c", "content": content } }));
     idle(&mut pi, 2, 7_000);

@@ -8,7 +8,7 @@ use transcript::{Event, Kind, Usage};
 use super::Setting;
 
 /// How many more requests are expected for each one so far.
-const REQUESTS_TO_COME: f64 = 0.5;
+const REQUESTS_TO_COME: f64 = 0.4;
 /// A first request that is larger than this holds more than the system prompt and the tools.
 const LARGEST_PREAMBLE: u64 = 30_000;
 /// For a model with no known prices: writing to the cache, over reading from it.
@@ -41,7 +41,7 @@ impl Gate {
                 self.epoch = (if self.epoch.1 == 0 { reply.tokens } else { self.epoch.0 }, self.epoch.1 + 1);
                 self.tokens = reply.tokens;
                 setting.model.clone_into(&mut self.model);
- self.limit = setting.limit;
+                self.limit = setting.limit;
             }
             Kind::Spend(spend) if event.aside && spend.usage.cache_read.abs_diff(self.tokens) < self.tokens / 10 => {
                 self.warmed_at = event.at;
@@ -75,7 +75,8 @@ impl Gate {
     }
 
     fn is_cold(&self, now: Option<Timestamp>) -> bool {
-        let is_warmed = now.zip(self.warmed_at).is_some_and(|(now, at)| now.duration_since(at) <= self.cache.lifetime());
+        let is_warmed =
+            now.zip(self.warmed_at).is_some_and(|(now, at)| now.duration_since(at) <= self.cache.lifetime());
         self.cache.finish(0, None).is_none() || self.cache.has_lapsed(now) && !is_warmed
     }
 
@@ -83,7 +84,7 @@ impl Gate {
     fn requests_to_come(&self) -> f64 {
         let (first, requests) = (self.epoch.0, f64::from(self.epoch.1));
         let growth = self.tokens.saturating_sub(first).max(1) as f64 / requests.max(1.0);
-        (requests * std::env::var("RTC").map_or(REQUESTS_TO_COME, |v| v.parse().unwrap())).min(self.limit.saturating_sub(self.tokens) as f64 / growth)
+        (requests * REQUESTS_TO_COME).min(self.limit.saturating_sub(self.tokens) as f64 / growth)
     }
 
     fn price_ratio(&self, tokens: u64) -> f64 {

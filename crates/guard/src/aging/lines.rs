@@ -15,7 +15,8 @@ const REPEATED: f64 = 1.5;
 /// Numbers, hashes and very long paths are seldom written again.
 const OPAQUE: f64 = 0.2;
 const LONGEST_NAME: usize = 60;
-const SEEN_BEFORE: f64 = 0.1;
+/// A word that the model has passed over once is seldom needed from its second showing.
+const SEEN_BEFORE: f64 = 0.05;
 
 /// Where the model can find a word.
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +76,8 @@ impl Vocabulary {
             }
             let was_seen = self.0.insert(word, Place::Output(number)).is_some();
             let is_opaque = spelling.len() > LONGEST_NAME || spelling.starts_with(|first: char| first.is_ascii_digit());
-            let factors = [(is_reading, READING), (is_repeated, REPEATED), (is_opaque, OPAQUE), (was_seen, SEEN_BEFORE)];
+            let factors =
+                [(is_reading, READING), (is_repeated, REPEATED), (is_opaque, OPAQUE), (was_seen, SEEN_BEFORE)];
             let weight = factors.iter().filter(|(applies, _)| *applies).map(|(_, factor)| factor).product();
             clues.push(Clue { word, line, bytes, weight });
         }

@@ -33,7 +33,10 @@ impl Purpose {
             is_reading: matches!(call.action, Action::Delegate { .. })
                 || call.touches(None).iter().any(|touch| touch.read.is_some()),
             is_left_alone: is_recall
-                || matches!(call.action, Action::Write { .. } | Action::Edit { .. } | Action::Patch(_) | Action::Skill(_)),
+                || matches!(
+                    call.action,
+                    Action::Write { .. } | Action::Edit { .. } | Action::Patch(_) | Action::Skill(_)
+                ),
         }
     }
 }

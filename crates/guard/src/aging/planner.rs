@@ -1,5 +1,6 @@
 //! Follows a context, and says which of its outputs to shorten now.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use jiff::Timestamp;
@@ -93,7 +94,10 @@ impl Planner {
             let kept = self.is_old(held).then(|| select(selector, &output)).flatten();
             self.settle(edit.number, kept.map(|kept| held.edit(edit.number, kept.clone(), kept.size(&held.text))))
         };
-        self.admitted(self.plan(now).into_iter().filter_map(choose).collect(), now)
+        let mut edits = self.plan(now);
+        // The selector's time may run out.
+        edits.sort_by_key(|edit| Reverse(edit.saved_tokens));
+        self.admitted(edits.into_iter().filter_map(choose).collect(), now)
     }
 
     fn admitted(&self, edits: Vec<Edit>, now: Option<Timestamp>) -> Vec<Edit> {
@@ -113,7 +117,7 @@ impl Planner {
     }
 
     fn is_old(&self, held: &Held) -> bool {
-        held.shown >= SMALLEST && self.turn >= held.turn + TEXT_AGE
+        held.text.len() >= SMALLEST && self.turn >= held.turn + TEXT_AGE
     }
 
     /// `proposed` if it takes out enough, and else what is due by the age of the images.

@@ -116,7 +116,9 @@ impl Replay {
             Kind::Reply(reply) => {
                 // Live, the planner would see the smaller request.
                 let tokens = reply.tokens - self.request(event.turn, *reply);
-                return self.planner.observe(&Event { kind: Kind::Reply(Reply { tokens, ..*reply }), ..*event }, setting);
+                return self
+                    .planner
+                    .observe(&Event { kind: Kind::Reply(Reply { tokens, ..*reply }), ..*event }, setting);
             }
             Kind::Spend(spend) => {
                 if let Some(request) = self.requests.last_mut() {

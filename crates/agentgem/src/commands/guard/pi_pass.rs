@@ -39,14 +39,15 @@ pub(super) fn run() -> Result<()> {
     let settings = app::load_settings()?;
     let planner = follow(&mut pass, &settings);
     let (guard, now) = (Guard::new(&settings), Some(Timestamp::now()));
-    let edits = match None::<Box<dyn guard::Selector>> {
+    let edits = match guard.remote() {
         None => planner.plan(now),
         Some(_) if pass.moment == "checkpoint" && planner.turn() % REMOTE_EVERY != 0 => Vec::new(),
-        Some(mut selector) => planner.plan_with(&mut *selector, now),
+        Some(mut selector) => planner.plan_with(&mut selector, now),
     };
     let entry_ids: HashMap<u64, &str> =
         pass.entries.iter().filter_map(|entry| entry.get("id")?.as_str()).map(|id| (hash(id), id)).collect();
-    let edits: Vec<_> = edits.iter().filter_map(|edit| Some((edit, *entry_ids.get(&planner.output(edit).entry)?))).collect();
+    let edits: Vec<_> =
+        edits.iter().filter_map(|edit| Some((edit, *entry_ids.get(&planner.output(edit).entry)?))).collect();
 
     // A batch pays only as a whole, so all are saved before the ledger hears of any.
     for held in edits.iter().map(|(edit, _)| planner.output(edit)) {
@@ -84,7 +85,8 @@ fn id_of(held: &Held) -> Id {
 }
 
 fn shorten(guard: &Guard, held: &Held, edit: &Edit, session: &str) -> io::Result<String> {
-    let origin = Origin { id: id_of(held), source: &held.purpose.source, command: &held.purpose.call, session: Some(session) };
+    let origin =
+        Origin { id: id_of(held), source: &held.purpose.source, command: &held.purpose.call, session: Some(session) };
     let received = held.text.len() as u64 + held.image_tokens * BYTES_PER_TOKEN;
     let text = guard.record(&Excerpt::of(&held.text, &edit.kept), received, &origin)?;
     Ok(match held.images {

@@ -114,7 +114,8 @@ fn replay(log: Log, settings: &Settings, arguments: &Arguments) -> Result<(One, 
     let (rules, mut replay) = (&settings.rules, Replay::new(mode));
     let fold = Fold::new(log, &settings.machine()).run(settings, Depth::Everything, &mut |step| {
         let model = step.reader.facts().model.as_deref().unwrap_or_default();
-        let begins_epoch = matches!(&step.event.kind, Kind::Reply(reply) if step.scorer.would_begin_epoch(reply, rules));
+        let begins_epoch =
+            matches!(&step.event.kind, Kind::Reply(reply) if step.scorer.would_begin_epoch(reply, rules));
         replay.observe(step.event, Setting { model, limit: step.reader.ceiling().point }, begins_epoch);
         true
     })?;

@@ -133,5 +133,11 @@ fn chart(curve: &[Point]) -> String {
     }
     let last = format!(" turn {}", curve.last().map_or(0, |point| point.turn));
     let foot = format!("{:>GUTTER$}{}\n{:GUTTER$}1{last:>3$}", "0 └", "─".repeat(count), "", count.saturating_sub(1));
-    format!("{text}{}\n{:GUTTER$}{} with the guard   {} without\n", foot.paint(DIM), "", '█'.paint(ACCENT), '░'.paint(DIM))
+    format!(
+        "{text}{}\n{:GUTTER$}{} with the guard   {} without\n",
+        foot.paint(DIM),
+        "",
+        '█'.paint(ACCENT),
+        '░'.paint(DIM)
+    )
 }

@@ -1,6 +1,7 @@
 //! `setup`: the only command that changes an agent's files, and only on request.
 
 mod claude;
+mod instructions;
 mod json_file;
 mod pi;
 mod register;
@@ -18,8 +19,8 @@ use crate::{app, cli};
 pub(crate) struct Arguments {
     #[arg(value_parser = cli::agent_parser())]
     agent: Agent,
-    /// Also keep tool output out of the context
-    #[arg(long)]
+    /// Also shorten oversized tool output, which `agentgem recall` gives back
+    #[arg(long, conflicts_with = "remove")]
     guard: bool,
     /// Take out what setup has added
     #[arg(long)]
@@ -37,7 +38,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let done = match arguments.agent {
         Agent::Claude => claude::run(arguments, &folders)?,
         Agent::Pi => pi::run(arguments, &folders)?,
-        other => format!("{} needs no set-up: the daemon finds its logs by itself.", other.profile().title),
+        agent @ (Agent::Gptme | Agent::Codex) => instructions::advice(agent, arguments.remove),
     };
     app::print(&(style::safe_lines(&done) + "\n"))
 }

@@ -32,7 +32,8 @@ pub(super) fn run(arguments: &Arguments, folders: &Folders) -> Result<String> {
     }
     let (old, shown) = (read(&path)?, path.display());
     ensure!(old.is_empty() || is_ours(&old), "{shown} is not ours, so nothing was changed; rename it and try again");
-    let program = serde_json::to_string(&daemon::service::lasting_path()?).context("the path of agentgem is not UTF-8")?;
+    let program =
+        serde_json::to_string(&daemon::service::lasting_path()?).context("the path of agentgem is not UTF-8")?;
     let new = SOURCE.replacen(PROGRAM_LINE, &format!("const PROGRAM = {program};"), 1);
     if old == new.as_bytes() {
         return Ok("Pi is set up already.".into());
