@@ -35,7 +35,7 @@ fn entries(pi: &Pi) -> Vec<Value> {
     fs::read_to_string(&pi.path).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-/// Dates all entries so far back by more than the life of a cache.
+/// Dates all entries so far to a time whose cache has lapsed.
 fn pause(pi: &Pi) {
     let mut entries = entries(pi);
     let then = json!(Timestamp::now() - SignedDuration::from_mins(20));

@@ -81,6 +81,16 @@ fn the_newest_claude_models_get_no_edit_ahead_of_signed_thinking() {
     }
 }
 
+/// Bills the last 12,000 tokens of a request, about one listing, as written to the cache.
+fn with_fresh_tail(mut reply: Value) -> Value {
+    let usage = &mut reply["message"]["usage"];
+    let read = usage["cache_read_input_tokens"].as_u64().unwrap();
+    let moved = read.min(11_000);
+    usage["cache_read_input_tokens"] = json!(read - moved);
+    usage["cache_creation_input_tokens"] = json!(1_000 + moved);
+    reply
+}
+
 #[test]
 fn claude_code_is_replayed_on_arrival_for_successful_commands_only() {
     let home = Home::new();
@@ -90,9 +100,9 @@ fn claude_code_is_replayed_on_arrival_for_successful_commands_only() {
     for (index, call) in calls.iter().enumerate() {
         let mut result = claude.result(call, &listing());
         result["message"]["content"][0]["is_error"] = json!(index == 2);
-        claude.add(&[call.clone(), result]);
+        claude.add(&[with_fresh_tail(call.clone()), result]);
     }
-    claude.turn(41_000);
+    claude.add(&[with_fresh_tail(claude.reply(41_000))]);
     let answer = replay(&home, &claude.path, &[]);
     let [edit] = &answer["edits"].as_array().unwrap()[..] else { panic!("{answer}") };
     assert_eq!([&edit["turn"], &edit["call_id"]], [&json!(1), &calls[0]["message"]["content"][0]["id"]]);

@@ -1,9 +1,8 @@
 //! Decides whether a batch of edits will repay the prompt cache that it breaks.
 
-use analysis::prompt_cache::CacheWatcher;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use transcript::models::{self, Model};
-use transcript::{Event, Kind, Usage};
+use transcript::{Event, Kind};
 
 use super::Setting;
 
@@ -18,9 +17,9 @@ const BINDS_THINKING_FROM: (u32, u32) = (5, 1);
 
 #[derive(Default)]
 pub(super) struct Gate {
-    cache: CacheWatcher,
     model: String,
     limit: u64,
+    cache_life: Option<SignedDuration>,
     /// The size of the latest request.
     tokens: u64,
     /// The part of a request that stays cached through an edit. Providers look only a short way back for a cached
@@ -28,21 +27,23 @@ pub(super) struct Gate {
     preamble: Option<u64>,
     /// The size of the epoch's first request, and the number of its requests.
     epoch: (u64, u32),
-    /// The last request that was no turn and may have kept the cache warm.
+    /// When the cache was last used.
     warmed_at: Option<Timestamp>,
 }
 
 impl Gate {
     pub(super) fn observe(&mut self, event: &Event<'_>, setting: Setting<'_>) {
-        self.cache.observe(event);
+        if !event.aside {
+            setting.model.clone_into(&mut self.model);
+            (self.limit, self.cache_life) = (setting.limit, setting.cache_life);
+        }
         match &event.kind {
             Kind::Reply(reply) if !event.aside => {
                 self.preamble.get_or_insert(reply.tokens.min(LARGEST_PREAMBLE));
                 self.epoch = (if self.epoch.1 == 0 { reply.tokens } else { self.epoch.0 }, self.epoch.1 + 1);
-                self.tokens = reply.tokens;
-                setting.model.clone_into(&mut self.model);
-                self.limit = setting.limit;
+                (self.tokens, self.warmed_at) = (reply.tokens, event.at);
             }
+            // An agent may keep its cache warm with requests that are no turns.
             Kind::Spend(spend) if event.aside && spend.usage.cache_read.abs_diff(self.tokens) < self.tokens / 10 => {
                 self.warmed_at = event.at;
             }
@@ -75,9 +76,8 @@ impl Gate {
     }
 
     fn is_cold(&self, now: Option<Timestamp>) -> bool {
-        let is_warmed =
-            now.zip(self.warmed_at).is_some_and(|(now, at)| now.duration_since(at) <= self.cache.lifetime());
-        self.cache.finish(0, None).is_none() || self.cache.has_lapsed(now) && !is_warmed
+        let idle = now.zip(self.warmed_at).map(|(now, at)| now.duration_since(at));
+        self.cache_life.is_none_or(|life| idle.is_some_and(|idle| idle > life))
     }
 
     /// A long session tends to go on, but a compaction ends what an edit saves.
@@ -89,7 +89,9 @@ impl Gate {
 
     fn price_ratio(&self, tokens: u64) -> f64 {
         let ratio = Model::find(&self.model).map(|model| {
-            model.cost(&self.cache.cold_request(tokens)) / model.cost(&Usage { cache_read: tokens, ..Usage::default() })
+            let prices = model.prices(tokens);
+            let is_long_lived = self.cache_life >= Some(SignedDuration::from_hours(1));
+            (if is_long_lived { prices.cache_write_1h } else { prices.cache_write }) / prices.cache_read
         });
         ratio.filter(|ratio| ratio.is_finite()).unwrap_or(USUAL_PRICE_RATIO)
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use transcript::{Event, Kind, one_line};
 
 use super::gate::Gate;
@@ -23,6 +23,8 @@ pub struct Setting<'a> {
     pub model: &'a str,
     /// The size at which the context is compacted.
     pub limit: u64,
+    /// How long the prompt cache lasts unused. `None` if the session shows no use of one.
+    pub cache_life: Option<SignedDuration>,
 }
 
 #[derive(Default)]
@@ -142,5 +144,39 @@ impl Planner {
     pub(super) fn begin_epoch(&mut self) {
         self.gate.begin_epoch();
         (self.outputs, self.vocabulary, self.sealed, self.unsent_savings) = Default::default();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use transcript::ToolResult;
+
+    use super::*;
+    use crate::{Answers, Best, Chunk};
+
+    /// Picks the line of this index, or has no answer.
+    struct Picks(Option<usize>);
+
+    impl Selector for Picks {
+        fn chunk_size(&self) -> usize {
+            0
+        }
+
+        fn answer(&mut self, output: &Output<'_>, chunks: &[Chunk<'_>]) -> Option<Answers> {
+            assert_eq!(output.task, "Go on.");
+            Some(Answers { whole: 0.0, best: Best::Chunk(self.0?), needed: vec![0.0; chunks.len()] })
+        }
+    }
+
+    #[test]
+    fn another_selector_chooses_the_lines_and_its_silence_keeps_the_text_whole() {
+        let result = Kind::ToolResult(ToolResult { text: "a line\n".repeat(500).into(), ..ToolResult::default() });
+        let mut planner = Planner::default();
+        for (turn, kind) in [(1, result), (1 + TEXT_AGE, Kind::Prompt { text: "Go on.".into(), images: 0 })] {
+            let event = Event { turn, at: None, aside: false, entry: 1, kind };
+            planner.observe(&event, Setting { model: "", limit: 100_000, cache_life: None });
+        }
+        assert_eq!(planner.plan_with(&mut Picks(Some(6)), None)[0].kept.ranges(), [[7, 7]]);
+        assert!(planner.plan_with(&mut Picks(None), None).is_empty());
     }
 }

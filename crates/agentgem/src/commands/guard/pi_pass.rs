@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
+use analysis::prompt_cache::CacheWatcher;
 use anyhow::{Context, Result};
 use daemon::config::Settings;
 use daemon::guard::{Guard, Id, Origin};
@@ -66,14 +67,16 @@ pub(super) fn run() -> Result<()> {
 fn follow(pass: &mut Pass, settings: &Settings) -> Planner {
     let (host, path) = (settings.machine(), Path::new(""));
     let (mut reader, mut planner) = (Reader::new(Agent::Pi, &host, path), Planner::default());
+    let mut cache = CacheWatcher::default();
     for entry in &mut pass.entries {
         // The entries are one path, with a gap where it was compacted. That gap is no change of branch.
         entry.remove("parentId");
         let line = serde_json::to_vec(entry).unwrap_or_default();
         reader.read_line(&line, &host, path, Depth::Everything, &mut |event, reader| {
-            let model = pass.model.as_deref().or(reader.facts().model.as_deref()).unwrap_or_default();
-            let limit = reader.ceiling().point.min(pass.window.unwrap_or(u64::MAX));
-            planner.observe(event, Setting { model, limit });
+            // The log does not have the window, nor a model that was chosen since the last reply.
+            let logged = super::setting(event, reader, &mut cache);
+            let model = pass.model.as_deref().unwrap_or(logged.model);
+            planner.observe(event, Setting { model, limit: pass.window.unwrap_or(logged.limit), ..logged });
         });
     }
     planner

@@ -1,11 +1,12 @@
 //! `guard replay`, for one session or all.
 
+use analysis::prompt_cache::CacheWatcher;
 use anyhow::Result;
 use clap::Args;
 use daemon::config::Settings;
 use daemon::logs::{Fold, Log, Session};
 use daemon::query::{Filter, Query, Sessions};
-use guard::aging::{Made, Mode, Outcome, Point, Replay, Setting, Totals};
+use guard::aging::{Made, Mode, Outcome, Point, Replay, Totals};
 use indicatif::ProgressIterator;
 use serde::Serialize;
 use transcript::{Agent, Depth, Kind};
@@ -111,12 +112,11 @@ fn replay(log: Log, settings: &Settings, arguments: &Arguments) -> Result<(One, 
         Agent::Claude => Mode::Hook,
         _ => Mode::Run,
     };
-    let (rules, mut replay) = (&settings.rules, Replay::new(mode));
+    let (rules, mut replay, mut cache) = (&settings.rules, Replay::new(mode), CacheWatcher::default());
     let fold = Fold::new(log, &settings.machine()).run(settings, Depth::Everything, &mut |step| {
-        let model = step.reader.facts().model.as_deref().unwrap_or_default();
         let begins_epoch =
             matches!(&step.event.kind, Kind::Reply(reply) if step.scorer.would_begin_epoch(reply, rules));
-        replay.observe(step.event, Setting { model, limit: step.reader.ceiling().point }, begins_epoch);
+        replay.observe(step.event, super::setting(step.event, step.reader, &mut cache), begins_epoch);
         true
     })?;
     let Outcome { edits, curve, totals } = replay.finish();
