@@ -8,7 +8,7 @@ use super::words;
 use crate::{GAP_SIZE, Kept};
 
 /// How many bytes one word is worth at an age of one turn. That falls with the square of the age.
-const WORTH: f64 = 21_000.0;
+const WORTH: f64 = 18_000.0;
 /// Names in a file or in a subagent's report are used again about three times as often as those in other output.
 const READING: f64 = 3.0;
 const REPEATED: f64 = 1.5;
