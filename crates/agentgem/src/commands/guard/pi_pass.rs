@@ -42,7 +42,7 @@ pub(super) fn run() -> Result<()> {
     let (guard, now) = (Guard::new(&settings), Some(Timestamp::now()));
     let edits = match guard.remote() {
         None => planner.plan(now),
-        Some(_) if pass.moment == "checkpoint" && planner.turn() % REMOTE_EVERY != 0 => Vec::new(),
+        Some(_) if pass.moment == "checkpoint" && !planner.turn().is_multiple_of(REMOTE_EVERY) => Vec::new(),
         Some(mut selector) => planner.plan_with(&mut selector, now),
     };
     let entry_ids: HashMap<u64, &str> =
