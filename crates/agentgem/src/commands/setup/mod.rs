@@ -3,6 +3,7 @@
 mod claude;
 mod instructions;
 mod json_file;
+mod pi;
 mod register;
 
 use anyhow::Result;
@@ -36,14 +37,15 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
     let folders = Folders::of_user()?;
     let done = match arguments.agent {
         Agent::Claude => claude::run(arguments, &folders)?,
+        Agent::Pi => pi::run(arguments, &folders)?,
         agent @ (Agent::Gptme | Agent::Codex) => instructions::advice(agent, arguments.remove),
-        other => format!("{} needs no set-up: the daemon finds its logs by itself.", other.profile().title),
     };
     app::print(&(style::safe_lines(&done) + "\n"))
 }
 
 /// Undoes every set-up, also those made under another environment.
 pub(super) fn undo_all(folders: &Folders) -> Result<Option<String>> {
-    let done = claude::undo_all(folders, &Register::new(folders))?;
+    let register = Register::new(folders);
+    let done = [claude::undo_all(folders, &register)?, pi::undo_all(folders, &register)?].concat();
     Ok((!done.is_empty()).then(|| done.join("\n")))
 }
