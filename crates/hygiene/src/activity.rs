@@ -61,9 +61,8 @@ impl Activity {
         match &event.kind {
             Kind::Prompt { text, images } => {
                 self.has_prompt = true;
-                // A prompt is listed with the turn that answers it.
                 self.add(Item {
-                    turn: event.turn + 1,
+                    turn: event.shown_turn(),
                     ..piece(Category::User, &text.head(120), estimate(text.size()))
                 });
                 self.add(piece(Category::Images, "pasted image", u64::from(*images) * USUAL_IMAGE_TOKENS));

@@ -161,6 +161,13 @@ pub enum Source {
     Reminder,
 }
 
+impl Event<'_> {
+    /// The turn that a person looks for this under: a prompt goes with the turn that answers it.
+    pub fn shown_turn(&self) -> u32 {
+        self.turn + u32::from(matches!(self.kind, Kind::Prompt { .. }))
+    }
+}
+
 impl<'a> Kind<'a> {
     pub(crate) fn injection(source: Source, label: impl Into<Cow<'a, str>>, text: Text<'a>) -> Self {
         Self::Injection(Injection { source, label: label.into(), text })

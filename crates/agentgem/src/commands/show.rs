@@ -5,14 +5,13 @@ use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use analysis::phases::Mapper;
 use anyhow::{Context, Result};
 use clap::Args;
 use daemon::config::Settings;
 use daemon::logs::{Cursor, Fold, Log};
-use daemon::query::Document;
+use daemon::query::{Document, Glance, phases};
 use serde_json::json;
-use transcript::{Depth, Event, Kind};
+use transcript::{Depth, Event};
 
 use crate::app::App;
 use crate::cli::SessionArg;
@@ -82,11 +81,6 @@ pub(super) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
     Ok(printer.finish(fold.reader().skipped_lines(), arguments.turn.is_none())?)
 }
 
-/// A prompt is shown with the turn that answers it.
-fn is_in(event: &Event<'_>, turns: &RangeInclusive<u64>) -> bool {
-    turns.contains(&(u64::from(event.turn) + u64::from(matches!(event.kind, Kind::Prompt { .. }))))
-}
-
 fn feed(log: Log, settings: &Settings, arguments: &Arguments, sink: &mut dyn Sink) -> Result<Fold> {
     let mut fold = Fold::new(log, &settings.machine());
     let (mut shown, mut newest): (u64, Option<jiff::Timestamp>) = (0, None);
@@ -99,7 +93,9 @@ fn feed(log: Log, settings: &Settings, arguments: &Arguments, sink: &mut dyn Sin
             // After a rewrite, what is new comes later in the log or later in time than all that was shown.
             if !is_rewritten || read > shown || event.at > newest {
                 (shown, newest) = (read, newest.max(event.at));
-                if outcome.is_ok() && arguments.turn.as_ref().is_none_or(|turns| is_in(event, turns)) {
+                if outcome.is_ok()
+                    && arguments.turn.as_ref().is_none_or(|turns| turns.contains(&event.shown_turn().into()))
+                {
                     outcome = sink.take(event);
                 }
             }
@@ -199,12 +195,7 @@ fn look_again(can_resume: impl Fn() -> io::Result<bool>) -> io::Result<bool> {
 }
 
 fn map(app: &App, log: Log) -> Result<()> {
-    let (settings, mut mapper) = (app.settings(), Mapper::default());
-    let fold = Fold::new(log, &settings.machine()).run(settings, Depth::Verdicts, &mut |step| {
-        mapper.observe(step.event, step.reader.facts());
-        true
-    })?;
-    let (session, phases) = (fold.session(&settings.rules), mapper.finish());
+    let (session, phases) = (Glance::of(log.clone(), app.settings())?.session, phases(log, app.settings())?);
     if app.json {
         return crate::app::print_json(&json!({ "session": session, "phases": phases }), true);
     }

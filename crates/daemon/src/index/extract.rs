@@ -106,8 +106,7 @@ impl Extractor {
             && self.is_searchable(facts.project.as_deref(), settings)
             && let Some((kind, text)) = passage(event)
         {
-            let turn = event.turn + u32::from(kind == "prompt");
-            writer.add_passage(log, turn, step.offset, self.last_time, kind, &text)?;
+            writer.add_passage(log, event.shown_turn(), step.offset, self.last_time, kind, &text)?;
         }
         Ok(())
     }

@@ -34,7 +34,7 @@ pub use self::scorecard::{ProjectCard, Scorecard};
 pub use self::search::{Hit, Hits};
 pub use self::sessions::Sessions;
 pub use self::status::{DaemonStatus, Reading, RootStatus, Status};
-pub use self::transcript::{Part, entries};
+pub use self::transcript::{Part, entries, phases};
 pub use self::usage::{By, Tally, Usage};
 use crate::config::Settings;
 use crate::guard::Guard;

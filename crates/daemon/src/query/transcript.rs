@@ -62,7 +62,7 @@ impl Part {
     }
 }
 
-fn phases(log: Log, settings: &Settings) -> Result<Vec<Phase>> {
+pub fn phases(log: Log, settings: &Settings) -> Result<Vec<Phase>> {
     let mut mapper = Mapper::default();
     Fold::new(log, &settings.machine()).run(settings, Depth::Verdicts, &mut |step| {
         mapper.observe(step.event, step.reader.facts());
@@ -76,7 +76,7 @@ pub fn entries(log: Log, settings: &Settings, turns: RangeInclusive<u32>) -> Res
     let mut entries = Vec::new();
     Fold::new(log, &settings.machine()).run(settings, Depth::Everything, &mut |step| {
         let event = step.event;
-        let turn = (event.turn + u32::from(matches!(event.kind, Kind::Prompt { .. }))).max(1);
+        let turn = event.shown_turn().max(1);
         if turns.contains(&turn) && !event.aside {
             entries.extend(entry(event, turn, step.reader.facts().project.as_deref()));
         }

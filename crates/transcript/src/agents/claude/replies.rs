@@ -51,7 +51,7 @@ fn read_blocks<'a>(message: Message<'a>, reply: u64, is_failure: bool, out: &mut
 
 /// Some gateways number the calls of each reply afresh, so an id is a repeat only within its reply.
 fn read_call<'a>(block: &Block<'a>, reply: u64, out: &mut Out<'a, '_>) {
-    if block.id.string().is_none_or(|id| out.seen.insert(hash(&*id).wrapping_add(reply))) {
+    if block.id.string().is_none_or(|id| out.seen.insert(hash(&*id) ^ reply.rotate_left(1))) {
         out.push(Kind::ToolCall(tools::call(block)));
     }
 }
