@@ -22,7 +22,7 @@ fn listing() -> String {
 
 /// A session whose first turn reads [`listing`], with the id of that result.
 fn reading(home: &Home) -> (Pi, Value) {
-    let mut pi = Pi::new(home, "/work/shop");
+    let mut pi = Pi::new(home, "/home/dev/shop");
     let result = pi.call(5_000, "read", json!({ "path": "cart.rs" }), &listing());
     (pi, result)
 }

@@ -31,7 +31,7 @@ fn id_in(text: &str) -> &str {
 #[test]
 fn an_output_shortened_twice_is_recalled_whole_and_counts_once() {
     let home = Home::new();
-    let mut pi = Pi::new(&home, "/work/shop");
+    let mut pi = Pi::new(&home, "/home/dev/shop");
     let original = listing() + &(0..30).map(|number| format!("fn discount_{number}() {{}}\n")).collect::<String>();
     pi.call(5_000, "read", json!({ "path": "cart.rs" }), &original);
     idle(&mut pi, 3, 17_000);
@@ -53,7 +53,7 @@ fn an_output_shortened_twice_is_recalled_whole_and_counts_once() {
 #[test]
 fn an_image_goes_after_three_turns_and_its_text_stays() {
     let home = Home::new();
-    let mut pi = Pi::new(&home, "/work/shop");
+    let mut pi = Pi::new(&home, "/home/dev/shop");
     pi.reply(
         5_000,
         "toolUse",

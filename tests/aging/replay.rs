@@ -29,7 +29,7 @@ fn old_output_keeps_its_names_and_a_name_written_after_its_removal_is_lost() {
     assert!(answer["curve"][5]["guarded_tokens"].as_u64().unwrap() < 7_000);
 
     for (wait, lost) in [(10, 0), (90, 1)] {
-        let mut pi = Pi::new(&home, "/work/shop");
+        let mut pi = Pi::new(&home, "/home/dev/shop");
         let names: String = (0..30).map(|number| format!("fn discount_{number}() {{}}\n")).collect();
         pi.call(5_000, "read", json!({ "path": "cart.rs" }), &(listing() + &names));
         idle(&mut pi, wait, 17_000);
@@ -43,7 +43,7 @@ fn old_output_keeps_its_names_and_a_name_written_after_its_removal_is_lost() {
 #[test]
 fn edits_recalls_and_small_output_are_left_alone() {
     let home = Home::new();
-    let mut pi = Pi::new(&home, "/work/shop");
+    let mut pi = Pi::new(&home, "/home/dev/shop");
     pi.call(5_000, "write", json!({ "path": "a", "content": "" }), &listing());
     pi.call(17_000, "recall", json!({ "id": "a" }), &listing());
     pi.call(29_000, "bash", json!({ "command": "agentgem recall a" }), &listing());
@@ -94,7 +94,7 @@ fn with_fresh_tail(mut reply: Value) -> Value {
 #[test]
 fn claude_code_is_replayed_on_arrival_for_successful_commands_only() {
     let home = Home::new();
-    let claude = Claude::new(&home, "/work/shop");
+    let claude = Claude::new(&home, "/home/dev/shop");
     let calls = [(5_000, "Bash"), (17_000, "Read"), (29_000, "Bash")]
         .map(|(tokens, tool)| claude.call(tokens, tool, json!({ "command": "cat a", "file_path": "a" })));
     for (index, call) in calls.iter().enumerate() {

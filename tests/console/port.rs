@@ -38,7 +38,7 @@ impl Console {
 #[test]
 fn data_needs_the_token_and_everything_a_loopback_host() {
     let home = Home::new();
-    let session = Claude::new(&home, "/work/shop");
+    let session = Claude::new(&home, "/home/dev/shop");
     session.turn(20_000);
     let _daemon = home.daemon(&[]);
     let console = Console::at(&home.text(&["console", "--no-open"]));
@@ -67,7 +67,7 @@ fn data_needs_the_token_and_everything_a_loopback_host() {
 #[test]
 fn the_port_has_no_route_that_takes_a_path_or_opens_another() {
     let home = Home::new();
-    let session = Claude::new(&home, "/work/shop");
+    let session = Claude::new(&home, "/home/dev/shop");
     session.turn(20_000);
     let _daemon = home.daemon(&[]);
     let console = Console::at(&home.text(&["console", "--no-open"]));
@@ -91,7 +91,7 @@ fn a_daemon_keeps_its_address_and_a_taken_port_is_explained() {
 #[test]
 fn with_no_daemon_it_serves_until_interrupted_and_lets_one_start() {
     let home = Home::new();
-    let session = Claude::new(&home, "/work/shop");
+    let session = Claude::new(&home, "/home/dev/shop");
     session.turn(20_000);
     let mut server = home.spawn(home.command(&["console", "--no-open"]).stdout(Stdio::piped()));
     let console = Console::at(&BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());

@@ -41,7 +41,7 @@ export class Log {
 
   /** @param {string} role @param {object} message */
   add(role, message) {
-    const common = { uuid: randomUUID(), sessionId: this.id, cwd: "/work/shop", timestamp: new Date() };
+    const common = { uuid: randomUUID(), sessionId: this.id, cwd: "/home/dev/shop", timestamp: new Date() };
     appendFileSync(this.path, `${JSON.stringify({ type: role, ...common, message: { role, ...message } })}\n`);
   }
 
@@ -53,7 +53,7 @@ export class Log {
   /** A turn of `tokens` that reads `file` and gets `result`. @param {number} tokens @param {string} file @param {string} result */
   read(tokens, file, result) {
     const id = randomUUID();
-    const content = [{ type: "tool_use", id, name: "Read", input: { file_path: `/work/shop/${file}` } }];
+    const content = [{ type: "tool_use", id, name: "Read", input: { file_path: `/home/dev/shop/${file}` } }];
     const usage = { input_tokens: 3, cache_read_input_tokens: tokens - 3, output_tokens: 100 };
     this.add("assistant", { id: randomUUID(), model: "claude-sonnet-4-6", content, usage });
     this.add("user", { content: [{ type: "tool_result", tool_use_id: id, content: result }] });

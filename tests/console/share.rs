@@ -6,7 +6,7 @@ use crate::support::{Claude, Home};
 
 /// Has the word `secret` in a prompt, a command, a subagent's task and their results.
 fn session(home: &Home) -> Claude {
-    let session = Claude::new(home, "/work/<shop>");
+    let session = Claude::new(home, "/home/dev/<shop>");
     let shell = session.call(20_000, "Bash", json!({ "command": "echo secret" }));
     let task = session.call(90_000, "Agent", json!({ "description": "secret", "prompt": "secret" }));
     session.add(&[
@@ -53,7 +53,7 @@ fn the_transcript_comes_when_asked_for_and_as_text() {
 #[test]
 fn a_session_with_no_turn_has_a_picture_too() {
     let home = Home::new();
-    let session = Claude::new(&home, "/work/shop");
+    let session = Claude::new(&home, "/home/dev/shop");
     session.add(&[session.prompt("Hello")]);
     home.text(&["report", &session.id, "--svg", "a.svg"]);
     assert!(read(&home, "a.svg").contains("0 turns"));

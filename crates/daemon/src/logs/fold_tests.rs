@@ -56,18 +56,18 @@ fn change() -> impl Strategy<Value = Change> {
 /// What an agent writes for one act. `spent` sums the sizes so far; `id` and `parent` name this act and the one before it.
 fn records(agent: Agent, act: &Act, tokens: u64, spent: u64, id: &str, parent: &str) -> Vec<Value> {
     let (prompt, output) = (format!("Carry on with {id}, s'il vous plaît."), "é line\n".repeat(12));
-    let path = if let Act::Read { area, .. } = act { format!("/work/area{area}/file.rs") } else { String::new() };
+    let path = if let Act::Read { area, .. } = act { format!("/srv/area{area}/file.rs") } else { String::new() };
     let (call, written) = (format!("call-{id}"), tokens / 10);
     let records = match (agent, act) {
         (_, Act::TornLine) => json!([]),
         (Agent::Claude, Act::Prompt) => {
-            json!([{ "type": "user", "uuid": id, "cwd": "/work", "message": { "content": prompt } }])
+            json!([{ "type": "user", "uuid": id, "cwd": "/srv", "message": { "content": prompt } }])
         }
         (Agent::Claude, Act::Compaction) => json!([{ "type": "system", "uuid": id, "subtype": "compact_boundary",
             "compactMetadata": { "trigger": "auto", "preTokens": tokens } }]),
         (Agent::Claude, Act::Read { .. }) => {
             let part = |uuid: &str, block| {
-                json!({ "type": "assistant", "uuid": uuid, "cwd": "/work", "message": {
+                json!({ "type": "assistant", "uuid": uuid, "cwd": "/srv", "message": {
                 "id": id, "model": MODEL, "content": [block],
                 "usage": { "input_tokens": tokens - written, "cache_creation_input_tokens": written } } })
             };
@@ -116,8 +116,8 @@ fn records(agent: Agent, act: &Act, tokens: u64, spent: u64, id: &str, parent: &
 /// Each `edition` has other ids and sizes, as a log has after its agent rewrote it.
 fn render(agent: Agent, acts: &[Act], edition: u64) -> Vec<u8> {
     let mut text = match agent {
-        Agent::Codex => format!("{}\n", json!({ "type": "session_meta", "payload": { "id": "one", "cwd": "/work" } })),
-        Agent::Pi => format!("{}\n", json!({ "type": "session", "version": 3, "id": "one", "cwd": "/work" })),
+        Agent::Codex => format!("{}\n", json!({ "type": "session_meta", "payload": { "id": "one", "cwd": "/srv" } })),
+        Agent::Pi => format!("{}\n", json!({ "type": "session", "version": 3, "id": "one", "cwd": "/srv" })),
         Agent::Claude | Agent::Gptme => String::new(),
     };
     let (mut tokens, mut spent, mut parent) = (20_000 + edition, 0, String::new());

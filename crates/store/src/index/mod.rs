@@ -142,7 +142,8 @@ impl Index {
             ))?;
         }
         connection.execute_batch(
-            "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 1048576; PRAGMA wal_autocheckpoint = 8192",
+            "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 1048576; PRAGMA wal_autocheckpoint = 8192; \
+             PRAGMA cache_size = -8192",
         )?;
         Ok((found == 0 || found == version).then(|| Self { connection, path: path.map(Path::to_owned) }))
     }

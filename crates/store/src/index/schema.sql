@@ -80,4 +80,5 @@ CREATE TABLE passages (
 );
 CREATE INDEX passages_by_log ON passages (log);
 CREATE VIRTUAL TABLE words USING fts5 (text, content = '', contentless_delete = 1);
-INSERT INTO words (words, rank) VALUES ('hashsize', 4194304);
+-- With the defaults, a first pass spends ever more of its time merging small segments again and again.
+INSERT INTO words (words, rank) VALUES ('hashsize', 4194304), ('automerge', 16), ('crisismerge', 32);
