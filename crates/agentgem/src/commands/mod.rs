@@ -47,7 +47,7 @@ pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
         Command::Context(session) => context::contents(app()?, &session),
         Command::Handoff(session) => context::handoff(app()?, &session),
         Command::Show(arguments) => show::run(app()?, &arguments),
-        Command::Savings(list) => totals::savings(app()?, list),
+        Command::Savings(scope) => totals::savings(app()?, scope),
         Command::Usage { list, by } => totals::usage(app()?, list, by),
         Command::Scorecard(list) => totals::scorecard(app()?, list),
         Command::Insights(list) => totals::insights(app()?, list),

@@ -36,13 +36,13 @@ pub(crate) struct Install {
 #[derive(Args)]
 #[command(mut_group("Install", |group| group.requires("install_service").conflicts_with_all(["watch", "uninstall_service"])))]
 pub(crate) struct WarmFlags {
-    /// The same as `service install`
-    #[arg(long, conflicts_with_all = ["watch", "uninstall_service"])]
+    /// The same as `service install`; it takes the next three options
+    #[arg(long, conflicts_with_all = ["watch", "uninstall_service", "json"])]
     install_service: bool,
     #[command(flatten)]
     install: Install,
     /// The same as `service uninstall`
-    #[arg(long, conflicts_with = "watch")]
+    #[arg(long, conflicts_with_all = ["watch", "json"])]
     uninstall_service: bool,
 }
 

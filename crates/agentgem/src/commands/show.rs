@@ -29,7 +29,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "A-B", value_parser = parse_range, conflicts_with_all = ["raw", "map"])]
     turn: Option<RangeInclusive<u64>>,
     /// Fold nothing, and leave out no repeat
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["raw", "map"])]
     full: bool,
     /// Show the phases of the work, with their tool and skill calls
     #[arg(long, conflicts_with_all = ["follow", "raw"])]

@@ -84,6 +84,9 @@ pub(super) struct All {
 }
 
 pub(super) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
+    if arguments.no_gate && arguments.as_agent.is_some_and(|agent| agent != Agent::Pi) {
+        cli::misuse("--no-gate shortens old output, as only pi can; leave out --as").exit();
+    }
     if !arguments.all {
         let log = app.find_log(&arguments.session)?;
         return app.show(&replay(log, app.settings(), arguments)?.0, view::one);

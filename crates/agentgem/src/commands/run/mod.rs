@@ -35,7 +35,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode> {
     command.args(&arguments.command[1..]);
     let line = arguments.command.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
     let cannot_start = |error: io::Error| {
-        say(&format!("cannot run `{}`: {error}", arguments.command[0].display()));
+        let program = arguments.command[0].to_string_lossy();
+        let hint = if program.contains(' ') { ". For a shell's syntax, use `agentgem run -- sh -c '...'`" } else { "" };
+        say(&format!("cannot run `{program}`: {error}{hint}"));
         // As a shell does.
         Ok(ExitCode::from(if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 }))
     };

@@ -56,6 +56,9 @@ pub(super) fn run(arguments: &Arguments, folders: &Folders) -> Result<String> {
     } else if !arguments.dry_run {
         said.push("This takes effect in new sessions.".to_owned());
     }
+    if arguments.guard && !arguments.dry_run {
+        said.push("The guard shortens oversized Bash and MCP results; `agentgem savings` adds that up.".to_owned());
+    }
     if !arguments.remove && !is_ours(&plans[0].1["statusLine"], "statusline") {
         said.push(
             "Your own status line stays. Call `agentgem statusline` from it, or use --replace-statusline.".to_owned(),

@@ -17,6 +17,7 @@ use crate::{app, cli};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
+    /// The agent to set up; for gptme and codex, this only prints lines for your AGENTS.md
     #[arg(value_parser = cli::agent_parser())]
     agent: Agent,
     /// Also shorten oversized tool output, which `agentgem recall` gives back
@@ -28,12 +29,15 @@ pub(crate) struct Arguments {
     /// Show the changes without making them
     #[arg(long)]
     dry_run: bool,
-    /// Put our status line in the place of your own; --remove brings yours back
+    /// In Claude Code, replace a status line of your own; --remove brings yours back
     #[arg(long, conflicts_with = "remove")]
     replace_statusline: bool,
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    if arguments.replace_statusline && arguments.agent != Agent::Claude {
+        cli::misuse("only `setup claude` adds a status line; leave out --replace-statusline").exit();
+    }
     let folders = Folders::of_user()?;
     let done = match arguments.agent {
         Agent::Claude => claude::run(arguments, &folders)?,

@@ -1,19 +1,24 @@
 //! Every command and flag, with its help. The man page and the completions are made from this.
 
+mod read;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use daemon::query::{By, Filter, Since};
 use transcript::Agent;
 
+use self::read::hide_json;
+pub(crate) use self::read::misuse;
 use crate::commands::{demo, doctor, manual, service, silence, uninstall};
+
+const FIRST_STEPS: &str = "To begin, watch `agentgem demo`, then run `agentgem service install --now`.";
 
 /// Tells you when a coding-agent session is getting heavy, early enough to act.
 ///
 /// It reads the logs of Claude Code, gptme, Codex and Pi, and scores each session with no model in the loop.
 /// With no command, it shows the status.
 #[derive(Parser)]
-#[command(name = "agentgem", version, max_term_width = 100)]
+#[command(name = "agentgem", version, max_term_width = 100, after_help = FIRST_STEPS, mut_subcommands = hide_json)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
@@ -27,11 +32,9 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Show the daemon's health and the live sessions
     Status,
-    /// Bring the caches up to date, or keep them so as a daemon
-    Warm(Warm),
     /// List sessions, newest first
     Sessions(List),
-    /// Rank sessions by their worst moment
+    /// List sessions, worst first
     #[command(visible_alias = "context-hygiene")]
     Hygiene {
         #[command(flatten)]
@@ -40,19 +43,17 @@ pub(crate) enum Command {
         #[arg(long, value_enum, default_value_t = Sort::Score)]
         sort: Sort,
     },
-    /// Show one session's verdict, curve, episodes, cut and jumps
+    /// Show a session's verdict and curve, and what to do about them
     Report(crate::commands::report::Arguments),
-    /// Open the history, the leaderboard and each session's timeline in a browser
-    Console(crate::commands::console::Arguments),
     /// Show what fills a session's window now, and what was kept out of it
     Context(SessionArg),
-    /// Print a brief to paste into a fresh session
-    Handoff(SessionArg),
     /// Show a session's transcript, made readable
     Show(crate::commands::show::Arguments),
-    /// Add up the tokens that shortened tool output has kept out of all sessions
-    Savings(List),
-    /// Show tokens, cost and invocations
+    /// Print a brief to paste into a fresh session
+    Handoff(SessionArg),
+    /// Open the history, the leaderboard and each session's timeline in a browser
+    Console(crate::commands::console::Arguments),
+    /// Add up tokens and cost by day, project, model, session or tool
     Usage {
         #[command(flatten)]
         list: List,
@@ -60,6 +61,8 @@ pub(crate) enum Command {
         #[arg(long, default_value = "day", value_parser = by_parser())]
         by: By,
     },
+    /// Add up the tokens that shortening tool output has saved
+    Savings(Scope),
     /// Show hygiene and process quality for each project, with the trend by week
     Scorecard(List),
     /// Rank the habits that cost the most tokens, each with its fix
@@ -72,24 +75,6 @@ pub(crate) enum Command {
         #[command(flatten)]
         list: List,
     },
-    /// Run a command, and print oversized output short after saving it whole
-    Run(crate::commands::run::Arguments),
-    /// Print the original of a shortened output
-    Recall(crate::commands::recall::Arguments),
-    /// Judge what shortening tool output would save and cost
-    Guard(crate::commands::guard::Arguments),
-    /// Wire agentgem into an agent's settings
-    Setup(crate::commands::setup::Arguments),
-    /// Print a status line for Claude Code, from the JSON that it gives on standard input
-    Statusline,
-    /// Answer one of Claude Code's hook events, given on standard input
-    Hook {
-        /// Shorten oversized results of Bash and MCP tools, instead of nudging
-        #[arg(long)]
-        guard: bool,
-    },
-    /// Serve tools to an agent over MCP on standard input and output
-    Mcp(crate::commands::mcp::Arguments),
     /// List the nudges sent and missed
     Nudges {
         #[command(flatten)]
@@ -102,17 +87,37 @@ pub(crate) enum Command {
     Snooze(silence::Snooze),
     /// Silence the nudges of one session
     Mute(silence::Mute),
+    /// Run a command; if its output is oversized, save it and print a short form
+    Run(crate::commands::run::Arguments),
+    /// Print the original of a shortened output
+    Recall(crate::commands::recall::Arguments),
+    /// Try the shortening of tool output on past sessions
+    Guard(crate::commands::guard::Arguments),
+    /// Watch an invented session go from bounded to bloated
+    Demo(demo::Arguments),
     /// Run the daemon at every login
     #[command(subcommand)]
     Service(service::Action),
+    /// Bring the caches up to date; with --watch, run the daemon here
+    Warm(Warm),
+    /// Add a status line, nudges, tools or the guard to an agent
+    Setup(crate::commands::setup::Arguments),
     /// Check the installation, and say how to fix what is wrong
     Doctor(doctor::Arguments),
-    /// Watch an invented session go from bounded to bloated
-    Demo(demo::Arguments),
-    /// Remove the service and stop the daemon
-    Uninstall(uninstall::Arguments),
     /// Print the completion script for a shell
     Completions(manual::Completions),
+    /// Undo the service and every set-up, and stop the daemon
+    Uninstall(uninstall::Arguments),
+    /// For Claude Code: print a status line, from JSON on standard input
+    Statusline,
+    /// For Claude Code: answer a hook event, given on standard input
+    Hook {
+        /// Shorten oversized results of Bash and MCP tools, instead of nudging
+        #[arg(long)]
+        guard: bool,
+    },
+    /// For agents: serve tools over MCP on standard input and output
+    Mcp(crate::commands::mcp::Arguments),
     /// Write the man pages into a folder
     #[command(hide = true)]
     Man(manual::Man),
@@ -121,13 +126,13 @@ pub(crate) enum Command {
 #[derive(Args)]
 pub(crate) struct Warm {
     /// Keep running and follow the logs as they grow
-    #[arg(long)]
+    #[arg(long, conflicts_with = "json")]
     pub(crate) watch: bool,
     /// Notify when a live session's verdict worsens
     #[arg(long, requires = "watch")]
     pub(crate) nudge: bool,
     /// Stop after the verdicts, and leave usage and search for when they are asked for
-    #[arg(long, conflicts_with = "watch")]
+    #[arg(long, conflicts_with_all = ["watch", "install_service", "uninstall_service"])]
     pub(crate) no_index: bool,
     #[command(flatten)]
     pub(crate) service: service::WarmFlags,
@@ -140,7 +145,7 @@ pub(crate) struct SessionArg {
 }
 
 #[derive(Args)]
-pub(crate) struct List {
+pub(crate) struct Scope {
     /// Only this agent
     #[arg(long, value_parser = agent_parser())]
     agent: Option<Agent>,
@@ -150,6 +155,12 @@ pub(crate) struct List {
     /// Only since then: 12h, 7d, today or 2026-01-31
     #[arg(long, value_name = "TIME")]
     since: Option<Since>,
+}
+
+#[derive(Args)]
+pub(crate) struct List {
+    #[command(flatten)]
+    scope: Scope,
     /// At most this many rows; 0 for all [default: 20]
     #[arg(long, short = 'n', value_name = "N")]
     limit: Option<usize>,
@@ -174,50 +185,18 @@ fn by_parser() -> impl TypedValueParser<Value = By> {
 
 impl List {
     pub(crate) fn filter(self) -> Filter {
+        Filter { limit: self.limit, ..self.scope.filter() }
+    }
+}
+
+impl Scope {
+    pub(crate) fn filter(self) -> Filter {
         // The daemon does not know our working directory.
         let anchor = |project: String| {
             let is_relative_path = matches!(project.split('/').next(), Some("." | ".."));
             let absolute = std::path::absolute(&project).ok().filter(|_| is_relative_path);
             absolute.map_or(project, |path| transcript::paths::resolve(None, &path.to_string_lossy()))
         };
-        Filter {
-            agent: self.agent,
-            project: self.project.map(anchor),
-            since: self.since,
-            limit: self.limit,
-            ..Filter::default()
-        }
+        Filter { agent: self.agent, project: self.project.map(anchor), since: self.since, ..Filter::default() }
     }
-}
-
-impl Cli {
-    /// An agent takes exit code 2 from a hook as an order to block the user, so those commands forgive any arguments.
-    pub(crate) fn read() -> Self {
-        Self::try_parse().unwrap_or_else(|error| {
-            let mut words = std::env::args_os().skip(1);
-            let command = match words.find(|word| !word.as_encoded_bytes().starts_with(b"-")) {
-                Some(word) if error.use_stderr() && word == "hook" => Command::Hook { guard: false },
-                Some(word) if error.use_stderr() && word == "statusline" => Command::Statusline,
-                Some(word) if word == "search" && error.kind() == ErrorKind::UnknownArgument => {
-                    return Self::parse_from(dashes_as_words());
-                }
-                _ => error.exit(),
-            };
-            Self { command: Some(command), json: false }
-        })
-    }
-}
-
-/// People search for `rm -rf`. A space in front keeps what is no flag of `search` from being read as one.
-fn dashes_as_words() -> Vec<String> {
-    let mut cli = Cli::command();
-    cli.build();
-    let flags = cli.find_subcommand("search").into_iter().flat_map(|search| search.get_arguments());
-    let spellings = flags.flat_map(|flag| {
-        [flag.get_long().map(|long| format!("--{long}")), flag.get_short().map(|short| format!("-{short}"))]
-    });
-    let known: Vec<String> = spellings.flatten().chain(["--".to_owned()]).collect();
-    let is_stray = |word: &str| word.starts_with('-') && !known.iter().any(|flag| word.split('=').next() == Some(flag));
-    let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-    words.map(|word| if is_stray(&word) { format!(" {word}") } else { word }).collect()
 }
