@@ -11,4 +11,5 @@ mod faults;
 mod inside;
 mod living;
 mod nudges;
+mod promises;
 mod support;
