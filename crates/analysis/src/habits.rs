@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use hygiene::{Rules, Scorer};
 use serde::{Deserialize, Serialize};
 use transcript::models::Model;
-use transcript::{Action, Call, Event, Facts, Kind, Reply, ToolResult, hash};
+use transcript::{Action, BYTES_PER_TOKEN, Call, Event, Facts, Kind, Reply, ToolResult, hash};
 
 use crate::prompt_cache::CacheWatcher;
 
@@ -17,7 +17,6 @@ const LEAN_START: u64 = 20_000;
 const LARGEST_START: u64 = 80_000;
 /// Of a command's output, this much counts as needed.
 const USEFUL_OUTPUT: u64 = 2_000;
-const BYTES_PER_TOKEN: u64 = 4;
 const MOST_REMEMBERED: usize = 512;
 const MOST_OPEN_CALLS: usize = 32;
 

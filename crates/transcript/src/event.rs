@@ -133,7 +133,7 @@ pub struct Shortening {
 impl Shortening {
     /// From sizes in bytes, at the four bytes a token that the agents use themselves. `None` if nothing was saved.
     pub fn from_bytes(source: &str, original: u64, kept: u64) -> Option<Self> {
-        let saved_tokens = original.saturating_sub(kept) / 4;
+        let saved_tokens = original.saturating_sub(kept) / crate::BYTES_PER_TOKEN;
         (saved_tokens > 0).then(|| Self { source: source.to_owned(), saved_tokens })
     }
 }

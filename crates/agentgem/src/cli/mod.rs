@@ -62,7 +62,7 @@ pub(crate) enum Command {
         by: By,
     },
     /// Add up the tokens that shortening tool output has saved
-    Savings(Scope),
+    Savings(List),
     /// Show hygiene and process quality for each project, with the trend by week
     Scorecard(List),
     /// Rank the habits that cost the most tokens, each with its fix
@@ -145,7 +145,7 @@ pub(crate) struct SessionArg {
 }
 
 #[derive(Args)]
-pub(crate) struct Scope {
+pub(crate) struct List {
     /// Only this agent
     #[arg(long, value_parser = agent_parser())]
     agent: Option<Agent>,
@@ -155,12 +155,6 @@ pub(crate) struct Scope {
     /// Only since then: 12h, 7d, today or 2026-01-31
     #[arg(long, value_name = "TIME")]
     since: Option<Since>,
-}
-
-#[derive(Args)]
-pub(crate) struct List {
-    #[command(flatten)]
-    scope: Scope,
     /// At most this many rows; 0 for all [default: 20]
     #[arg(long, short = 'n', value_name = "N")]
     limit: Option<usize>,
@@ -185,18 +179,18 @@ fn by_parser() -> impl TypedValueParser<Value = By> {
 
 impl List {
     pub(crate) fn filter(self) -> Filter {
-        Filter { limit: self.limit, ..self.scope.filter() }
-    }
-}
-
-impl Scope {
-    pub(crate) fn filter(self) -> Filter {
         // The daemon does not know our working directory.
         let anchor = |project: String| {
             let is_relative_path = matches!(project.split('/').next(), Some("." | ".."));
             let absolute = std::path::absolute(&project).ok().filter(|_| is_relative_path);
             absolute.map_or(project, |path| transcript::paths::resolve(None, &path.to_string_lossy()))
         };
-        Filter { agent: self.agent, project: self.project.map(anchor), since: self.since, ..Filter::default() }
+        Filter {
+            agent: self.agent,
+            project: self.project.map(anchor),
+            since: self.since,
+            limit: self.limit,
+            ..Filter::default()
+        }
     }
 }

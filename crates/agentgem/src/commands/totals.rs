@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::app::App;
-use crate::cli::{List, Scope};
+use crate::cli::List;
 use crate::view;
 
 const USAGE_ROWS_SHOWN: usize = 20;
@@ -36,10 +36,10 @@ pub(super) fn usage(app: App, list: List, by: By) -> Result<()> {
     show(app, Query::Usage, filter, draw, "These sessions' logs record no usage.")
 }
 
-pub(super) fn savings(app: App, scope: Scope) -> Result<()> {
+pub(super) fn savings(app: App, list: List) -> Result<()> {
     let is_empty = |saved: &Saved| saved.savings.count + saved.compaction_freed_tokens + saved.skipped_ledger_rows == 0;
     let draw = |saved: &Saved| (!is_empty(saved)).then(|| view::savings::draw(saved, 0));
-    show(app, Query::Savings, scope.filter(), draw, "No tool output has been shortened in these sessions.")
+    show(app, Query::Savings, list.filter(), draw, "No tool output has been shortened in these sessions.")
 }
 
 pub(super) fn scorecard(app: App, list: List) -> Result<()> {

@@ -12,13 +12,12 @@ use jiff::Timestamp;
 use store::guard_ledger::{Entry, GuardLedger};
 pub use store::outputs::Id;
 use store::outputs::Outputs;
+use transcript::BYTES_PER_TOKEN;
 
 pub use self::jev::Jev;
 pub use self::recall::{Lines, Part};
 use crate::config::{GuardSettings, SelectorName, Settings};
 
-/// The rate at which the agents themselves estimate.
-const BYTES_PER_TOKEN: u64 = 4;
 const COMMAND_WIDTH: usize = 200;
 
 /// Where an output comes from, for its row in the ledger.

@@ -42,7 +42,7 @@ impl Guard {
     pub fn recall(&self, id: &str, part: &Part, out: &mut dyn Write) -> Result<()> {
         let Some(id) = Id::parse(id) else {
             bail!(
-                "`{id}` is no id; one has 12 digits and ends a shortened output. To find words, use `agentgem search {id}`"
+                "`{id}` is no id; one has 12 hexadecimal digits and ends a shortened output. To find words, use `agentgem search {id}`"
             )
         };
         let path = self.outputs.path(id);

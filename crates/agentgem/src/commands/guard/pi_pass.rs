@@ -14,14 +14,12 @@ use hygiene::counted;
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use transcript::{Agent, Depth, Reader, hash};
+use transcript::{Agent, BYTES_PER_TOKEN, Depth, Reader, hash};
 
 use crate::app;
 
 /// Within a run, a remote selector is asked only at every so many turns: it may well decline each time.
 const REMOTE_EVERY: u32 = 10;
-/// The rate at which the ledger turns bytes into tokens.
-const BYTES_PER_TOKEN: u64 = 4;
 
 #[derive(Deserialize)]
 struct Pass {

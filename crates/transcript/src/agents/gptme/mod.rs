@@ -16,11 +16,10 @@ use self::settings::Settings;
 use crate::dialect::{Dialect, Out, Unreadable, bounded, file_name, log_stem};
 use crate::json::{Json, fields};
 use crate::scan;
-use crate::{Ceiling, Facts, Host, Kind, Profile, Reply, Role, Source, Usage, hash};
+use crate::{BYTES_PER_TOKEN, Ceiling, Facts, Host, Kind, Profile, Reply, Role, Source, Usage, hash};
 
 const LOG: &str = "conversation.jsonl";
 const LEDGER: &str = "context-savings.jsonl";
-const BYTES_PER_TOKEN: u64 = 4;
 const MOST_UNANSWERED_CALLS: usize = 32;
 
 #[derive(Default, Serialize, Deserialize)]
