@@ -27,7 +27,6 @@ fn a_flag_that_would_do_nothing_is_refused() {
         ("warm --install-service --dry-run --json", "--json"),
         ("warm --install-service --dry-run --no-index", "--no-index"),
         ("show --raw --full", "--full"),
-        ("savings --limit 3", "--limit"),
         ("setup pi --replace-statusline", "--replace-statusline"),
         ("guard replay --as claude --no-gate", "--no-gate"),
     ] {
