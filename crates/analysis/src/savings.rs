@@ -123,7 +123,10 @@ impl SaveFinder {
                 let kept = if is_ours { original } else { replacement.as_ref().map_or(0, |text| text.size() as u64) };
                 Some(save(
                     key,
-                    Shortening { source: "context_edit".into(), saved_tokens: original.saturating_sub(kept) / 4 },
+                    Shortening {
+                        source: "context_edit".into(),
+                        saved_tokens: original.saturating_sub(kept) / transcript::BYTES_PER_TOKEN,
+                    },
                 ))
             }
             Kind::Compaction { .. } => {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
-use transcript::{Action, Call, Event, Kind, Source, ToolResult, Touch, hash, one_line};
+use transcript::{Action, Call, Event, Kind, Source, ToolResult, Touch, USUAL_IMAGE_TOKENS, hash, one_line};
 
 use crate::Item;
 
@@ -11,7 +11,6 @@ use crate::Item;
 const BYTES_PER_TOKEN: f64 = 3.4;
 /// Roles, ids and tags around each piece.
 const FRAMING_TOKENS: u64 = 12;
-const USUAL_IMAGE_TOKENS: u64 = 1_600;
 /// Thinking that is logged only in sealed form is about this much shorter than its base64.
 const SEALED_RATIO: f64 = 0.6;
 /// These keep the stored state small, whatever a log holds.

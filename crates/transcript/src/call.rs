@@ -137,10 +137,7 @@ impl Call<'_> {
 
     /// The file, command or query that the call is about.
     pub fn subject(&self, project: Option<&str>) -> Cow<'_, str> {
-        let relative = |path: &str| {
-            let (root, path) = (paths::resolve(None, project.unwrap_or_default()), paths::resolve(None, path));
-            paths::below(&root, &path).filter(|_| project.is_some()).unwrap_or(&path).to_owned()
-        };
+        let relative = |path: &str| paths::relative(project, path);
         match &self.action {
             Action::Read { path, .. } | Action::Write { path, .. } | Action::Edit { path, .. } => relative(path).into(),
             Action::Patch(patch) => patched_files(&patch.decode()).map(relative).collect::<Vec<_>>().join(", ").into(),

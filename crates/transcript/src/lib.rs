@@ -26,5 +26,5 @@ pub use host::{Host, NoHost, WindowHint};
 pub use reader::{Reader, complete_prefix};
 pub use seen::{Seen, hash};
 pub use shell::simple_commands;
-pub use text::{BYTES_PER_TOKEN, Text, one_line};
+pub use text::{BYTES_PER_TOKEN, Text, USUAL_IMAGE_TOKENS, is_invisible, one_line};
 pub use time::parse_time;

@@ -9,6 +9,9 @@ use crate::json::{Json, fields, unquote};
 /// The rule of thumb that the agents themselves use where they have no count.
 pub const BYTES_PER_TOKEN: u64 = 4;
 
+/// For an image whose dimensions the log does not have.
+pub const USUAL_IMAGE_TOKENS: u64 = 1_600;
+
 /// A piece of text, held as the log spells it.
 #[derive(Clone, Debug, Default)]
 pub struct Text<'a>(Form<'a>);
@@ -122,6 +125,11 @@ impl Serialize for Text<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.decode())
     }
+}
+
+/// Control characters can steer a terminal or fail a notification, and marks of direction can disguise text.
+pub fn is_invisible(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// `text` on one line of at most `width` characters, for titles and labels.

@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result};
-use daemon::Folders;
 use daemon::config::Settings;
 use daemon::logs::Log;
 use daemon::query::Glance;
@@ -21,9 +20,8 @@ pub(super) fn run(answer: Answer) -> Result<()> {
     let outcome = std::panic::catch_unwind(|| {
         let mut input = Vec::new();
         io::stdin().read_to_end(&mut input)?;
-        let folders = Folders::of_user()?;
         // `status` and `doctor` tell of a broken config. Here it would be told at every step.
-        let settings = Settings::load(folders.clone()).unwrap_or_else(|_| Settings::defaults(folders));
+        let (settings, _) = crate::app::settings_or_defaults()?;
         answer(&String::from_utf8_lossy(&input), &settings)
     });
     match outcome {

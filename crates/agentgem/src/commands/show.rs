@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use daemon::config::Settings;
 use daemon::logs::{Cursor, Fold, Log};
-use daemon::query::{Document, Glance, phases};
+use daemon::query::{Document, phases};
 use serde_json::json;
 use transcript::{Depth, Event};
 
@@ -195,7 +195,7 @@ fn look_again(can_resume: impl Fn() -> io::Result<bool>) -> io::Result<bool> {
 }
 
 fn map(app: &App, log: Log) -> Result<()> {
-    let (session, phases) = (Glance::of(log.clone(), app.settings())?.session, phases(log, app.settings())?);
+    let (session, phases) = phases(log, app.settings())?;
     if app.json {
         return crate::app::print_json(&json!({ "session": session, "phases": phases }), true);
     }

@@ -45,9 +45,7 @@ pub(crate) fn process(label: Label) -> String {
 
 /// One line of text, without escape sequences, control characters or marks that turn the direction of writing.
 pub(crate) fn safe(text: &str) -> String {
-    let is_harmless = |character: &char| {
-        !character.is_control() && !matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
+    let is_harmless = |character: &char| !transcript::is_invisible(*character);
     let spaced = text.replace('\t', "    ").replace('\n', " ");
     anstream::adapter::strip_str(&spaced).flat_map(str::chars).filter(is_harmless).collect()
 }

@@ -2,7 +2,7 @@
 
 use hygiene::{counted, short};
 use store::nudges::Nudge;
-use transcript::one_line;
+use transcript::{is_invisible, one_line};
 
 use crate::logs::{Session, Summary};
 
@@ -34,11 +34,6 @@ pub(crate) fn compose(summary: &Summary, is_minimal: bool) -> Option<Nudge> {
         title: TITLE.to_owned(),
         body: lines.chars().filter(|&character| character == '\n' || !is_invisible(character)).collect(),
     })
-}
-
-/// Control characters can fail a send, and marks of direction can disguise text.
-fn is_invisible(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// People run several sessions in one repository, so the project alone does not tell which this is.

@@ -10,7 +10,7 @@ use transcript::{Action, Call, Depth, Event, Kind};
 
 use super::{Contents, Refusal, Report, json};
 use crate::config::Settings;
-use crate::logs::{Fold, Log};
+use crate::logs::{Fold, Log, Session};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Part {
@@ -56,19 +56,19 @@ impl Part {
                 json(Drawn { svg: chart.svg(*view), report })
             }
             Self::Context => json(Contents::read(log, settings)?),
-            Self::Phases => json(json!({ "phases": phases(log, settings)? })),
+            Self::Phases => json(json!({ "phases": phases(log, settings)?.1 })),
             Self::Transcript(view) => json(json!({ "entries": entries(log, settings, view.from..=view.to)? })),
         }
     }
 }
 
-pub fn phases(log: Log, settings: &Settings) -> Result<Vec<Phase>> {
+pub fn phases(log: Log, settings: &Settings) -> Result<(Session, Vec<Phase>)> {
     let mut mapper = Mapper::default();
-    Fold::new(log, &settings.machine()).run(settings, Depth::Verdicts, &mut |step| {
+    let fold = Fold::new(log, &settings.machine()).run(settings, Depth::Verdicts, &mut |step| {
         mapper.observe(step.event, step.reader.facts());
         true
     })?;
-    Ok(mapper.finish())
+    Ok((fold.session(&settings.rules), mapper.finish()))
 }
 
 /// The transcript of `turns`, with nothing shortened. A prompt belongs to the turn that answers it.

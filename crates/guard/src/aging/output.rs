@@ -1,12 +1,11 @@
 //! A tool result that is in the context, and an edit of it.
 
-use transcript::{Action, Call, Event, ToolResult};
+use transcript::{Action, Call, Event, ToolResult, USUAL_IMAGE_TOKENS};
 
 use crate::{GAP_SIZE, Kept, NOTE_SIZE, noted_ids};
 
 /// Tool output is denser than prose.
 const BYTES_PER_TOKEN: f64 = 3.6;
-const USUAL_IMAGE_TOKENS: u64 = 1_600;
 
 /// What a call tells about its result.
 #[derive(Clone, Debug, Default)]

@@ -83,7 +83,8 @@ impl Blocks {
     }
 
     fn injection(&self, Injection { source, label, text }: &Injection<'_>) -> Vec<Line> {
-        let heading = Line::of(DIM, &format!("· {label} (~{} tokens)", short(text.size() as u64 / 4)));
+        let heading =
+            Line::of(DIM, &format!("· {label} (~{} tokens)", short(text.size() as u64 / transcript::BYTES_PER_TOKEN)));
         match source {
             Source::Subagent | Source::Summary => {
                 [vec![heading], self.clipped(marked(DIM, "  ", self.text(text, DIM, OF_OUTPUT)))].concat()
