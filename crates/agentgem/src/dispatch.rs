@@ -9,8 +9,8 @@ use tracing::level_filters::LevelFilter;
 use crate::app::App;
 use crate::cli::{Cli, Command};
 use crate::commands::{
-    console, context, demo, doctor, embedded, guard, manual, mcp, nudges, recall, report, run, service, sessions,
-    setup, show, silence, status, totals, uninstall, warm,
+    console, context, demo, doctor, embedded, guard, handoff, manual, mcp, nudges, recall, report, run, service,
+    sessions, setup, show, silence, status, totals, uninstall, warm,
 };
 
 pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
@@ -25,7 +25,7 @@ pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
         Command::Report(arguments) => report::run(app()?, &arguments),
         Command::Console(arguments) => console::run(app()?, &arguments),
         Command::Context(session) => context::contents(app()?, &session),
-        Command::Handoff(session) => context::handoff(app()?, &session),
+        Command::Handoff(arguments) => handoff::run(app()?, &arguments),
         Command::Show(arguments) => show::run(app()?, &arguments),
         Command::Savings(scope) => totals::savings(app()?, scope),
         Command::Usage { list, by } => totals::usage(app()?, list, by),
@@ -34,8 +34,7 @@ pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
         Command::Search { words, list } => totals::search(app()?, &words, list),
         Command::Setup(arguments) => setup::run(&arguments),
         Command::Statusline => embedded::status_line(),
-        Command::Hook { guard: false } => embedded::nudge_hook(),
-        Command::Hook { guard: true } => embedded::guard_hook(),
+        Command::Hook(arguments) => embedded::hook(&arguments),
         Command::Run(arguments) => return run::run(&arguments),
         Command::Recall(arguments) => recall::run(&arguments),
         Command::Mcp(arguments) => mcp::run(&arguments),

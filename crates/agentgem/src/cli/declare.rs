@@ -10,7 +10,8 @@ use query::By;
 use crate::arguments::{List, SessionArg};
 use crate::commands::sessions::Sort;
 use crate::commands::{
-    console, demo, doctor, guard, mcp, recall, report, run, service, setup, show, silence, uninstall, warm,
+    console, demo, doctor, embedded, guard, handoff, mcp, recall, report, run, service, setup, show, silence,
+    uninstall, warm,
 };
 
 const FIRST_STEPS: &str = "To begin, watch `agentgem demo`, then run `agentgem service install --now`.";
@@ -68,8 +69,8 @@ pub(crate) enum Command {
     Context(SessionArg),
     /// Show a session's transcript, made readable
     Show(show::Arguments),
-    /// Print a brief to paste into a fresh session
-    Handoff(SessionArg),
+    /// Give the brief with which a fresh session takes up the work
+    Handoff(handoff::Arguments),
     /// Open the history, the leaderboard and each session's timeline in a browser
     Console(console::Arguments),
     /// Add up tokens and cost by day, week, month, agent, project, model, session or tool
@@ -132,12 +133,8 @@ pub(crate) enum Command {
     Uninstall(uninstall::Arguments),
     /// For Claude Code: print a status line, from JSON on standard input
     Statusline,
-    /// For Claude Code: answer a hook event, given on standard input
-    Hook {
-        /// Shorten oversized results of Bash and MCP tools, instead of nudging
-        #[arg(long)]
-        guard: bool,
-    },
+    /// For agents: answer a hook event, given on standard input
+    Hook(embedded::HookArguments),
     /// For agents: serve tools over MCP on standard input and output
     Mcp(mcp::Arguments),
     /// Write the man pages into a folder

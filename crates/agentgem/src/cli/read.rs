@@ -12,7 +12,7 @@ impl Cli {
         Self::read_strictly().unwrap_or_else(|error| {
             let mut words = std::env::args_os().skip(1);
             let command = match words.find(|word| !word.as_encoded_bytes().starts_with(b"-")) {
-                Some(word) if error.use_stderr() && word == "hook" => Command::Hook { guard: false },
+                Some(word) if error.use_stderr() && word == "hook" => Command::Hook(Default::default()),
                 Some(word) if error.use_stderr() && word == "statusline" => Command::Statusline,
                 Some(word) if word == "search" && error.kind() == ErrorKind::UnknownArgument => {
                     return Self::parse_from(dashes_as_words());

@@ -1,7 +1,7 @@
-//! `context` and `handoff`.
+//! `context`.
 
 use anyhow::Result;
-use query::{ContentsQuery, HandoffQuery};
+use query::ContentsQuery;
 
 use crate::app::App;
 use crate::arguments::SessionArg;
@@ -11,9 +11,4 @@ use crate::view::gauge::Bars;
 pub(crate) fn contents(mut app: App, session: &SessionArg) -> Result<()> {
     let contents = app.ask_about(session, ContentsQuery)?;
     app.show(&contents, |contents| view::context::draw(contents, Bars::Drawn))
-}
-
-pub(crate) fn handoff(mut app: App, session: &SessionArg) -> Result<()> {
-    let handoff = app.ask_about(session, HandoffQuery)?;
-    app.show(&handoff, |handoff| view::style::safe_lines(&handoff.text) + "\n")
 }

@@ -3,9 +3,17 @@
 use std::io::{self, IsTerminal, Read, Write};
 
 use anyhow::Result;
+use clap::Args;
 use settings::Settings;
 
 use crate::{app, view};
+
+#[derive(Args, Default)]
+pub(crate) struct HookArguments {
+    /// Shorten oversized results of Bash and MCP tools, instead of nudging
+    #[arg(long)]
+    guard: bool,
+}
 
 pub(crate) fn status_line() -> Result<()> {
     run(|input| {
@@ -14,13 +22,12 @@ pub(crate) fn status_line() -> Result<()> {
     })
 }
 
-pub(crate) fn nudge_hook() -> Result<()> {
+pub(crate) fn hook(arguments: &HookArguments) -> Result<()> {
+    if arguments.guard {
+        // The defaults must not stand in for a broken config here: they could expire outputs that the user wants kept.
+        return run(|input| hooks::guard_hook::answer(input, &app::load_settings()?));
+    }
     run(|input| hooks::nudge_hook::answer(input, forgiving_settings()?))
-}
-
-/// The defaults must not stand in for a broken config here: they could expire outputs that the user wants kept.
-pub(crate) fn guard_hook() -> Result<()> {
-    run(|input| hooks::guard_hook::answer(input, &app::load_settings()?))
 }
 
 /// `status` and `doctor` tell of a broken config. Here it would be told at every step.

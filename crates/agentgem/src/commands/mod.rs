@@ -6,6 +6,7 @@ pub(crate) mod demo;
 pub(crate) mod doctor;
 pub(crate) mod embedded;
 pub(crate) mod guard;
+pub(crate) mod handoff;
 pub(crate) mod manual;
 pub(crate) mod mcp;
 pub(crate) mod nudges;

@@ -6,8 +6,21 @@ use serde::{Deserialize, Serialize};
 use crate::{Needs, QueryContext, Question, Subject};
 
 #[derive(Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct HandoffQuery(pub Subject);
+pub struct HandoffQuery {
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// The most that the brief may have, if that is less than usual.
+    pub bytes: Option<usize>,
+}
+
+impl HandoffQuery {
+    pub const MIN_BYTES: usize = 1_000;
+    pub const MAX_BYTES: usize = 9_000;
+
+    pub fn new(subject: Subject) -> Self {
+        Self { subject, bytes: None }
+    }
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Handoff {
@@ -18,11 +31,12 @@ impl Question for HandoffQuery {
     type Answer = Handoff;
     const ROUTE: &'static str = "/private/sessions/{agent}/{id}/handoff";
 
+    /// An agent may be waiting, and must not wait for a stuck daemon.
     fn needs(&self) -> Needs {
-        self.0.needs_for_detail()
+        self.subject.needs_in_process()
     }
 
     fn answer(&self, context: &QueryContext<'_>) -> Result<Handoff> {
-        context.detail(&self.0, |detail| Handoff { text: detail.brief() })
+        context.detail(&self.subject, |detail| Handoff { text: detail.brief() })
     }
 }

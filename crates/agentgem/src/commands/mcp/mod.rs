@@ -127,7 +127,7 @@ impl Server {
         Parameters(choice): Parameters<SessionChoice>,
         request: RequestContext<RoleServer>,
     ) -> Answer {
-        self.about_session(choice, &request, HandoffQuery, |handoff| handoff.text).await
+        self.about_session(choice, &request, HandoffQuery::new, |handoff| handoff.text).await
     }
 
     /// The original of a shortened tool output, word for word: all of it, a range of lines, or the lines that match.
