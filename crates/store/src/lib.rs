@@ -1,5 +1,6 @@
 //! What agentgem keeps on disk. `docs/storage.md` describes each file.
 
+pub mod carry;
 pub mod details;
 pub mod files;
 pub mod guard_ledger;
