@@ -1,11 +1,13 @@
-// Installed by `agentgem setup pi --guard`, which replaces this file; `--remove` deletes it.
-// Shortens old tool output. The agentgem program decides and saves; if it fails, nothing is edited.
+// Installed by `agentgem setup pi`, which replaces this file; `--remove` deletes it.
+// Carries the work over a compaction or /new, and shortens old tool output.
+// The agentgem program decides and saves; if it fails, the session goes on as it would without it.
 
 import { execFile } from "node:child_process";
 import type {
   BoundaryResult,
   BoundaryState,
   ContextEditEntryDraft,
+  ContextEvent,
   ExtensionAPI,
   ExtensionContext,
   ProjectedSessionEntry,
@@ -13,12 +15,20 @@ import type {
 import { Type } from "typebox";
 
 const PROGRAM = "agentgem";
-const TIMEOUT_MS = 30_000;
+const GUARD = true;
+const CARRY = true;
+
+const GUARD_TIMEOUT_MS = 30_000;
+const CARRY_TIMEOUT_MS = 5_000;
+const BRIEF_TYPE = "agentgem-brief";
 const LARGEST_ANSWER = 256 * 1024 * 1024;
 /** A little more than the tools of Pi return at once, so that any result of theirs comes back whole. */
 const LARGEST_RECALL = 64 * 1024;
 
 type Moment = "run_start" | "checkpoint" | "run_end";
+
+type Message = ContextEvent["messages"][number];
+type CarryEvent = { event: "compacted"; log: string } | { event: "fresh"; log?: string; previous: string };
 
 interface Edit {
   entry_id: string;
@@ -26,9 +36,9 @@ interface Edit {
   text: string;
 }
 
-function agentgem(args: string[], input: string, signal?: AbortSignal): Promise<string> {
+function agentgem(args: string[], input: string, timeout: number, signal?: AbortSignal): Promise<string> {
   return new Promise((resolve, reject) => {
-    const options = { timeout: TIMEOUT_MS, maxBuffer: LARGEST_ANSWER, signal };
+    const options = { timeout, killSignal: "SIGKILL" as const, maxBuffer: LARGEST_ANSWER, signal };
     const child = execFile(PROGRAM, args, options, (error, stdout, stderr) =>
       error ? reject(new Error(stderr.trim() || error.message)) : resolve(stdout),
     );
@@ -69,7 +79,8 @@ function guard(pi: ExtensionAPI) {
         window: ctx.model?.contextWindow,
         entries: entries.map((entry) => entry.sourceEntry),
       };
-      return [...JSON.parse(await agentgem(["guard", "pi-pass"], JSON.stringify(pass), ctx.signal)).edits];
+      const answer = await agentgem(["guard", "pi-pass"], JSON.stringify(pass), GUARD_TIMEOUT_MS, ctx.signal);
+      return [...JSON.parse(answer).edits];
     } catch (error) {
       if (!hasWarned && !ctx.signal?.aborted) {
         hasWarned = true;
@@ -104,8 +115,7 @@ function guard(pi: ExtensionAPI) {
   pi.on("agent_before_settle", (event, ctx) => commit("run_end", event, ctx));
 }
 
-export default function (pi: ExtensionAPI) {
-  guard(pi);
+function offerRecall(pi: ExtensionAPI) {
   pi.registerTool({
     name: "recall",
     label: "Recall",
@@ -117,11 +127,88 @@ export default function (pi: ExtensionAPI) {
     }),
     async execute(_call, { id, lines, grep }, signal, _update, ctx) {
       const filters = [...(lines ? [`--lines=${lines}`] : []), ...(grep ? [`--grep=${grep}`] : [])];
-      const whole = await agentgem(["recall", ...filters, "--", id], "", signal);
+      const whole = await agentgem(["recall", ...filters, "--", id], "", GUARD_TIMEOUT_MS, signal);
       const cut = `\n[Cut at ${LARGEST_RECALL} characters. Ask for the rest with lines or grep.]`;
       const text = whole.length > LARGEST_RECALL ? whole.slice(0, LARGEST_RECALL) + cut : whole;
       const images = filters.length === 0 ? imagesOf(id, ctx) : [];
       return { content: [{ type: "text", text: text || "(no text)" }, ...images], details: undefined };
     },
   });
+}
+
+/** The brief that is due, if any. The user is told of it here. */
+async function fetchBrief(event: CarryEvent, ctx: ExtensionContext): Promise<string | undefined> {
+  try {
+    const answer = await agentgem(["hook", "--carry", "--agent", "pi"], JSON.stringify(event), CARRY_TIMEOUT_MS);
+    const { brief, notice } = JSON.parse(answer);
+    if (typeof brief !== "string" || typeof notice !== "string") return undefined;
+    ctx.ui.notify(notice, "info");
+    return brief;
+  } catch {
+    return undefined;
+  }
+}
+
+function briefMessage(content: string) {
+  return { customType: BRIEF_TYPE, content, display: false };
+}
+
+function isBrief(message: Message): boolean {
+  return message.role === "custom" && message.customType === BRIEF_TYPE;
+}
+
+/**
+ * Keeps only the newest brief, since the recent messages that outlive a compaction may hold an earlier one.
+ * It goes right after Pi's summary, saved or not, so that saving it does not disturb the prompt cache.
+ */
+function withOneBrief(messages: Message[], unsaved: string | undefined): Message[] {
+  const brief: Message | undefined = unsaved
+    ? { role: "custom", timestamp: Date.now(), ...briefMessage(unsaved) }
+    : messages.findLast(isBrief);
+  const others = messages.filter((message) => !isBrief(message));
+  const summary = others.findIndex((message) => message.role === "compactionSummary");
+  return brief && summary >= 0 ? others.toSpliced(summary + 1, 0, brief) : messages;
+}
+
+function carry(pi: ExtensionAPI) {
+  /**
+   * The brief of an automatic compaction, until it can go into the session. Sent at once, it could start a turn that
+   * nobody asked for, or land after the last answer, which `pi --print` then would not print.
+   */
+  let unsaved: string | undefined;
+
+  function save() {
+    if (unsaved) pi.sendMessage(briefMessage(unsaved), { triggerTurn: false });
+    unsaved = undefined;
+  }
+
+  pi.on("session_compact", async ({ reason }, ctx) => {
+    const log = ctx.sessionManager.getSessionFile();
+    if (!log) return;
+    unsaved = (await fetchBrief({ event: "compacted", log }, ctx)) ?? unsaved;
+    if (reason === "manual") save();
+  });
+  pi.on("session_start", async ({ reason, previousSessionFile: previous }, ctx) => {
+    // A session with a parent was made by another extension, which chooses what it starts with.
+    if (reason !== "new" || !previous || ctx.sessionManager.getHeader()?.parentSession) return;
+    unsaved = await fetchBrief({ event: "fresh", log: ctx.sessionManager.getSessionFile(), previous }, ctx);
+    save();
+  });
+  pi.on("context_with_system", ({ messages }) => ({ messages: withOneBrief(messages, unsaved) }));
+  pi.on("turn_end", ({ toolResults }) => (toolResults.length > 0 ? save() : undefined));
+  pi.on("before_agent_start", save);
+  pi.on("session_shutdown", save);
+  // It tells of the branch that was left.
+  pi.on("session_tree", () => {
+    unsaved = undefined;
+  });
+}
+
+export default function (pi: ExtensionAPI) {
+  if (CARRY) carry(pi);
+  if (GUARD) {
+    guard(pi);
+    // Only with the guard: Pi does not start if another extension has a tool of this name.
+    offerRecall(pi);
+  }
 }
