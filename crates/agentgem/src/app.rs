@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use logs::{Log, Session};
-use query::{Client, Document, Filter, Question, SessionsQuery, Subject};
+use query::choice::{self, Purpose};
+use query::{Client, Document, Filter, Question, SessionsQuery, StatusLineQuery, Subject};
 use serde::Serialize;
 use settings::{ConfigError, Folders, Settings};
 
@@ -31,6 +32,11 @@ pub(crate) fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
     stdout.write_all(text.as_bytes())?;
     Ok(stdout.flush()?)
+}
+
+/// Says something beside the answer, on standard error.
+pub(crate) fn remark(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
 pub(crate) fn print_json(body: &impl Serialize, is_pretty: bool) -> Result<()> {
@@ -63,9 +69,17 @@ impl App {
         self.client.ask(&question(log.into()))
     }
 
+    /// The session that a `SESSION` argument means. The `purpose` matters only if it is left out.
+    pub(crate) fn find_session(&mut self, argument: &SessionArg, purpose: Purpose) -> Result<Session> {
+        match argument.session {
+            Some(_) => Ok(self.ask_about(argument, StatusLineQuery)?.session),
+            None => self.choose(purpose),
+        }
+    }
+
     /// The log that a `SESSION` argument means.
     pub(crate) fn find_log(&mut self, argument: &SessionArg) -> Result<Log> {
-        let Some(name) = argument.session.as_deref() else { return Ok(self.newest_session()?.log()) };
+        let Some(name) = argument.session.as_deref() else { return Ok(self.choose(Purpose::Any)?.log()) };
         let path = Path::new(name);
         if path.is_file() || name.contains('/') || name.ends_with(".jsonl") {
             return Log::recognise(path);
@@ -95,20 +109,13 @@ impl App {
         Ok(self.client.ask(&SessionsQuery(filter))?.sessions)
     }
 
-    fn newest_session(&mut self) -> Result<Session> {
+    /// The session that is meant when none is named.
+    fn choose(&mut self, purpose: Purpose) -> Result<Session> {
         let here = std::env::current_dir().context("cannot tell the current folder")?;
-        // A worktree's sessions are listed with the whole repository's, so its own are picked out.
-        let home = self.settings().folders.home.clone();
-        for folder in here.ancestors().take_while(|folder| *folder == here || !home.starts_with(folder)) {
-            let project = Some(folder.to_string_lossy().into_owned());
-            let mut nearby = self.sessions(Filter { project, limit: Some(100), ..Filter::default() })?;
-            if let Some(own) =
-                nearby.iter().position(|session| session.start_folder.as_deref().map(Path::new) == Some(folder))
-            {
-                return Ok(nearby.swap_remove(own));
-            }
-        }
-        let newest = self.sessions(Filter { limit: Some(1), ..Filter::default() })?.pop();
-        newest.ok_or_else(|| anyhow!("{}", anstream::adapter::strip_str(view::nowhere(self.settings()).trim_end())))
+        let Some(choice) = choice::choose(&mut self.client, &here, purpose)? else {
+            bail!("{}", anstream::adapter::strip_str(view::nowhere(self.settings()).trim_end()));
+        };
+        remark(&view::choice::draw(&choice));
+        Ok(choice.session)
     }
 }

@@ -13,7 +13,8 @@ use transcript::Agent;
 
 #[derive(Args)]
 pub(crate) struct SessionArg {
-    /// A session's id, the start of one, or the path of a log [default: the newest of this folder, else of all]
+    /// A session's id, the start of one, or the path of a log
+    /// [default: the one that runs this command, else this folder's last nudged, else its newest]
     pub(crate) session: Option<String>,
 }
 

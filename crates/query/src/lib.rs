@@ -1,6 +1,7 @@
 //! Every question that a frontend can ask, written once. The daemon answers over its socket, and a command with no
 //! daemon runs the same code in its own process. Answers are data; nothing here draws them.
 
+pub mod choice;
 mod client;
 mod context;
 mod daemon_status;

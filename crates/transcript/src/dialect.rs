@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use crate::json::Json;
 use crate::scan::Malformed;
 use crate::typed::{self, Split};
-use crate::{Adapter, Event, Facts, Host, Kind, Layout, Reply, Seen, Source, Spend, Terms, Text, Usage};
+use crate::{Adapter, Event, Facts, Host, Kind, Launch, Layout, Reply, Seen, Source, Spend, Terms, Text, Usage};
 
 /// One agent's log format and habits. A value is the state that is carried from record to record.
 pub(crate) trait Dialect: Default + Serialize + DeserializeOwned {
@@ -59,6 +59,7 @@ pub struct Profile {
     pub edits_save: bool,
     pub layout: &'static dyn Layout,
     pub adapter: &'static dyn Adapter,
+    pub launch: &'static Launch,
 }
 
 /// How much of each record is wanted.

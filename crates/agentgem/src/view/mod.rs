@@ -2,6 +2,7 @@
 
 mod axes;
 mod chart;
+pub(crate) mod choice;
 pub(crate) mod context;
 pub(crate) mod doctor;
 mod empty;

@@ -1,17 +1,19 @@
 //! `mcp`: tools for an agent, over standard input and output.
 
+mod handoff;
+mod list;
 mod reach;
 
 use anyhow::Result;
 use clap::Args;
-use query::{ContentsQuery, Filter, HandoffQuery, Hits, Question, ReportQuery, SearchQuery, Subject};
+use query::{ContentsQuery, Filter, Hits, Question, ReportQuery, SearchQuery, Subject};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
 use rmcp::service::RequestContext;
 use rmcp::{RoleServer, ServerHandler, ServiceExt, schemars, tool, tool_handler, tool_router};
 use serde::Deserialize;
 
-use self::reach::Reach;
+use self::reach::{Origin, Reach};
 use crate::app::App;
 use crate::view;
 use crate::view::gauge::Bars;
@@ -46,7 +48,7 @@ struct Server {
 #[derive(Deserialize, schemars::JsonSchema)]
 #[schemars(crate = "rmcp::schemars")]
 struct SessionChoice {
-    /// The id of another session of this project. Leave it out for the current one.
+    /// The id of another session of this project, as `sessions` lists it. Leave it out for the current one.
     session: Option<String>,
 }
 
@@ -87,10 +89,9 @@ impl Server {
         question: fn(Subject) -> Q,
         draw: fn(Q::Answer) -> String,
     ) -> Answer {
-        let call = request.meta.get("claudecode/toolUseId").and_then(|id| id.as_str()).map(str::to_owned);
-        let reach = self.reach.clone();
+        let (reach, origin) = (self.reach.clone(), Origin::of(request));
         answer(move |app| {
-            let log = reach.session(app, choice.session, call.as_deref())?;
+            let log = reach.session(app, choice.session, &origin)?.log();
             app.client.ask(&question(log.into())).map(draw)
         })
         .await
@@ -120,14 +121,29 @@ impl Server {
             .await
     }
 
-    /// A brief of this session for a fresh one: goal, latest prompts, files edited, open to-dos and last failing check.
+    /// The brief for taking up a session's work, word for word from its log: the user's requests and rules, the task,
+    /// where it stands, and the names in play. A session that has just begun gets that of the session that it follows,
+    /// or the candidates if that is not certain. One that has work of its own gets its own.
     #[tool(annotations(read_only_hint = true))]
     async fn handoff(
         &self,
         Parameters(choice): Parameters<SessionChoice>,
         request: RequestContext<RoleServer>,
     ) -> Answer {
-        self.about_session(choice, &request, HandoffQuery::new, |handoff| handoff.text).await
+        let (reach, origin) = (self.reach.clone(), Origin::of(&request));
+        answer(move |app| handoff::answer(app, &reach, choice.session, &origin)).await
+    }
+
+    /// This project's latest sessions, each with its id, agent, last activity and title. The other tools take the ids.
+    #[tool(annotations(read_only_hint = true))]
+    async fn sessions(&self, request: RequestContext<RoleServer>) -> Answer {
+        let (reach, origin) = (self.reach.clone(), Origin::of(&request));
+        answer(move |app| {
+            let own = reach.caller(app, &origin)?;
+            let sessions = app.sessions(reach.filter())?;
+            Ok(if sessions.is_empty() { "No session found.".to_owned() } else { list::draw(&sessions, own.as_ref()) })
+        })
+        .await
     }
 
     /// The original of a shortened tool output, word for word: all of it, a range of lines, or the lines that match.

@@ -4,6 +4,7 @@ mod adapter;
 mod attachments;
 mod bookkeeping;
 mod ceiling;
+mod launch;
 mod layout;
 mod prompts;
 mod record;
@@ -67,6 +68,7 @@ impl Dialect for Claude {
         edits_save: false,
         layout: &ClaudeLayout,
         adapter: &ClaudeAdapter,
+        launch: &launch::LAUNCH,
     };
 
     type Settings = Settings;

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod items;
+mod launch;
 mod layout;
 mod record;
 mod replay;
@@ -61,6 +62,7 @@ impl Dialect for Codex {
         edits_save: false,
         layout: &CodexLayout,
         adapter: &CodexAdapter,
+        launch: &launch::LAUNCH,
     };
 
     type Settings = Settings;

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod calls;
+mod launch;
 mod layout;
 mod settings;
 mod system;
@@ -77,6 +78,7 @@ impl Dialect for Gptme {
         edits_save: false,
         layout: &GptmeLayout,
         adapter: &GptmeAdapter,
+        launch: &launch::LAUNCH,
     };
 
     type Settings = Settings;

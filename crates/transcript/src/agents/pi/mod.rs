@@ -1,6 +1,7 @@
 //! Pi, in session formats 1 to 3.
 
 mod adapter;
+mod launch;
 mod layout;
 mod messages;
 mod record;
@@ -42,6 +43,7 @@ impl Dialect for Pi {
         edits_save: true,
         layout: &PiLayout,
         adapter: &PiAdapter,
+        launch: &launch::LAUNCH,
     };
 
     type Settings = Settings;

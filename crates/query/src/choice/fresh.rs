@@ -1,0 +1,52 @@
+//! A session that has only just begun, and the one that it follows.
+
+use std::path::Path;
+use std::time::Duration;
+
+use hygiene::Verdict;
+use logs::Session;
+use settings::Settings;
+use store::carry::CarryNotes;
+use transcript::Agent;
+
+use super::progress::Progress;
+
+/// Claude Code writes a call to its log about this long after making it.
+pub const WRITE_DELAY: Duration = Duration::from_millis(300);
+/// Enough to look around and to find our tool.
+const MAX_FRESH_TURNS: u32 = 8;
+/// Someone can start afresh several times in a row, which leaves empty sessions in between.
+const MAX_FRESH_STARTS: usize = 8;
+
+/// Whether `session` has no work of its own: it is a few steps into its first prompt, and has changed no file.
+pub fn is_fresh(session: &Session, settings: &Settings) -> bool {
+    if session.turns > MAX_FRESH_TURNS || session.compactions > 0 || session.now.verdict != Verdict::Bounded {
+        return false;
+    }
+    let progress = Progress::of(session, settings);
+    if progress.prompts > 1 || progress.has_edited {
+        return false;
+    }
+    // What looks like an answer may only announce the call that we are serving.
+    !progress.has_answered || {
+        std::thread::sleep(WRITE_DELAY);
+        !Progress::of(session, settings).has_answered
+    }
+}
+
+/// The one of `sessions` that a client left for the session of the log `fresh`, if a hook has seen it do so.
+pub fn followed_by<'a>(
+    settings: &Settings,
+    agent: Agent,
+    fresh: &Path,
+    sessions: &'a [Session],
+) -> Option<&'a Session> {
+    let notes = CarryNotes::in_folder(&settings.folders.data);
+    let name = |log: &Path| agent.layout().session_name(log);
+    let earlier = std::iter::successors(notes.previous(agent, fresh), |log| notes.previous(agent, log));
+    earlier.take(MAX_FRESH_STARTS).map(|log| name(&log)).find_map(|left| {
+        sessions
+            .iter()
+            .find(|session| session.agent == agent && session.turns > 0 && name(session.path.as_ref()) == left)
+    })
+}
