@@ -2,8 +2,10 @@
 //! It knows nothing of the command line that calls it.
 
 mod caller;
+pub mod carry_hook;
 pub mod guard_hook;
 mod jev;
+mod leaving;
 pub mod nudge_hook;
 mod output_guard;
 pub mod pi_pass;

@@ -11,7 +11,9 @@ use crate::caller::caller;
 pub fn answer(input: &str, settings: Settings) -> Result<Option<String>> {
     let (agent, hooks) = caller(input)?;
     let input = hooks.read(input).context("the input names no transcript")?;
-    let reaches_user = input.event.is_some_and(|event| hooks.message_events().contains(&event.as_str()));
+    // A nudge is shown once, and a subagent's hook must not use it up.
+    let reaches_user =
+        !input.is_subagent && input.event.is_some_and(|event| hooks.message_events().contains(&event.as_str()));
     let log = Log { agent, path: input.log };
     if !reaches_user || log.stamp().is_none() {
         return Ok(None);

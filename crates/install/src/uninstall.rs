@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use settings::Folders;
+use store::carry::CarryNotes;
 
 use crate::service::{self, Service};
 use crate::setup;
@@ -12,7 +13,7 @@ use crate::setup;
 /// Undoes one thing, and says what it did if there was anything to do. It is safe to run again.
 type Step = fn(&Folders) -> Result<Option<String>>;
 
-const STEPS: &[Step] = &[setup::undo_all, remove_service, stop_daemon, remove_sockets];
+const STEPS: &[Step] = &[setup::undo_all, remove_service, stop_daemon, clear_runtime_files];
 
 /// Tells `say` of each step as it is done, since a later one may fail. With `purges`, our own files go too.
 pub fn run(folders: &Folders, purges: bool, say: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
@@ -37,13 +38,16 @@ fn stop_daemon(folders: &Folders) -> Result<Option<String>> {
     Ok(service::stop_daemon(folders)?.then(|| "Stopped the daemon.".to_owned()))
 }
 
-/// A daemon that was killed leaves its socket behind.
-fn remove_sockets(folders: &Folders) -> Result<Option<String>> {
+/// A daemon that was killed leaves its socket behind, and a client that was killed its note.
+fn clear_runtime_files(folders: &Folders) -> Result<Option<String>> {
     for socket in folders.socket_candidates() {
         let _ = fs::remove_file(socket.with_extension("lock"));
         let _ = fs::remove_file(socket);
     }
-    let _ = folders.runtime.as_ref().map(fs::remove_dir);
+    if let Some(runtime) = &folders.runtime {
+        let _ = CarryNotes::in_folder(runtime).delete_all();
+        let _ = fs::remove_dir(runtime);
+    }
     Ok(None)
 }
 

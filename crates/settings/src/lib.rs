@@ -6,7 +6,7 @@ mod machine;
 mod project;
 mod settings;
 
-pub use config::{ConfigError, GuardSettings, NudgeSettings, QuietHours, SearchSettings, SelectorName};
+pub use config::{CarrySettings, ConfigError, GuardSettings, NudgeSettings, QuietHours, SearchSettings, SelectorName};
 pub use folders::Folders;
 pub use machine::Machine;
 pub use project::{Checkout, ProjectPattern};

@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use transcript::{Agent, Host, hash};
 
-use crate::config::{ConfigError, ConfigFile, GuardSettings, NudgeSettings, SearchSettings};
+use crate::config::{CarrySettings, ConfigError, ConfigFile, GuardSettings, NudgeSettings, SearchSettings};
 use crate::{Folders, Machine};
 
 /// A folder in which one agent keeps logs.
@@ -24,6 +24,7 @@ pub struct Settings {
     pub roots: Vec<Root>,
     pub rules: Rules,
     pub nudge: NudgeSettings,
+    pub carry: CarrySettings,
     pub search: SearchSettings,
     pub guard: GuardSettings,
 }
@@ -38,7 +39,10 @@ impl Settings {
     pub fn load_or_defaults(folders: Folders) -> (Self, Option<ConfigError>) {
         match Self::load(folders.clone()) {
             Ok(settings) => (settings, None),
-            Err(error) => (Self::defaults(folders), Some(error)),
+            Err(error) => {
+                let carry = CarrySettings::salvage(&folders.config_file());
+                (Self { carry, ..Self::defaults(folders) }, Some(error))
+            }
         }
     }
 
@@ -61,7 +65,9 @@ impl Settings {
                 }
             }
         }
-        Self { folders, roots, rules: file.rules(), nudge: file.nudge, search: file.search, guard: file.guard }
+        let rules = file.rules();
+        let ConfigFile { nudge, carry, search, guard, .. } = file;
+        Self { folders, roots, rules, nudge, carry, search, guard }
     }
 
     pub fn machine(&self) -> Machine {

@@ -2,13 +2,22 @@
 
 use std::path::PathBuf;
 
-use crate::{Host, WindowHint};
+use serde::de::DeserializeOwned;
+
+use crate::{Carry, Host, WindowHint};
 
 pub trait Adapter: Sync {
     /// What `setup` changes on this machine.
     fn integration(&self, host: &dyn Host) -> Integration;
 
+    fn carry(&self) -> &'static dyn Carry;
+
     fn guard(&self) -> GuardPlace;
+
+    /// What the user has to know before asking the model to use `agentgem run`.
+    fn run_caveat(&self) -> Option<&'static str> {
+        None
+    }
 
     fn hooks(&self) -> Option<&'static dyn Hooks> {
         None
@@ -37,8 +46,8 @@ pub enum Integration {
     Settings(SettingsFiles),
     /// A file of ours that the agent loads.
     Extension(Extension),
-    /// No file. The user can ask the model to use `agentgem run`, and is told this `caveat` with it.
-    Instructions { caveat: Option<&'static str> },
+    /// Only the carry hook, in this JSON file.
+    HookFile(PathBuf),
 }
 
 pub struct SettingsFiles {
@@ -52,11 +61,36 @@ pub struct SettingsFiles {
 pub struct Extension {
     /// The agent's own folder.
     pub folder: PathBuf,
-    /// Where the file goes in it.
+    /// What the agent calls such a thing.
+    pub noun: &'static str,
+    /// Where the file goes in `folder`.
     pub file: &'static str,
     pub source: &'static str,
     /// How the file of every release begins.
     pub signature: &'static str,
+    /// What to type to load it into a running session.
+    pub reload: Option<&'static str>,
+    pub package: Option<Package>,
+}
+
+impl Extension {
+    /// The value of the constant `name` in an extension's `text`. `setup` writes these as JSON.
+    pub fn setting<T: DeserializeOwned>(text: &str, name: &str) -> Option<T> {
+        let (_, rest) = text.split_once(&format!("{name} = "))?;
+        serde_json::Deserializer::from_str(rest).into_iter().next()?.ok()
+    }
+}
+
+/// A folder of ours around an extension's file, which the agent loads only if `[plugins]` in its TOML config names it.
+pub struct Package {
+    /// Like `config`, it is relative to the agent's own folder.
+    pub folder: &'static str,
+    pub name: &'static str,
+    /// An empty file that makes the folder a package.
+    pub marker: &'static str,
+    pub config: &'static str,
+    /// The folder, as the config names it.
+    pub entry: &'static str,
 }
 
 /// The JSON that an agent hands to the commands that it calls, and what it takes back.
@@ -90,6 +124,8 @@ pub struct HookInput {
     /// A status line has none.
     pub event: Option<String>,
     pub log: PathBuf,
+    /// A subagent's input names its parent's log.
+    pub is_subagent: bool,
 }
 
 /// One text that a tool has returned.

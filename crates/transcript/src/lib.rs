@@ -6,6 +6,7 @@
 mod adapter;
 mod agents;
 mod call;
+mod carry;
 mod content;
 mod decode;
 mod dialect;
@@ -34,9 +35,13 @@ mod tokens;
 mod touch;
 mod typed;
 
-pub use adapter::{Adapter, Extension, GuardPlace, HookInput, HookOutput, Hooks, Integration, SettingsFiles, Shorten};
+pub use adapter::{
+    Adapter, Extension, GuardPlace, HookInput, HookOutput, Hooks, Integration, Package, SettingsFiles, Shorten,
+};
 pub use agents::Agent;
 pub use call::{Action, Call, Change, Todo, TodoState};
+pub use carry::hook_file::ListedHook;
+pub use carry::{Carry, CarryEvent, Previous, Readiness, Trigger};
 pub use decode::{decode, decode_strictly};
 pub use dialect::{Ceiling, Depth, Profile};
 pub use event::{Event, Injection, Kind, Reply, Shortening, Source, Spend, ToolResult, Usage};

@@ -3,7 +3,6 @@
 use anyhow::Result;
 use clap::Args;
 use install::setup::{self, SetupOptions};
-use settings::Folders;
 use transcript::Agent;
 
 use crate::app;
@@ -12,10 +11,13 @@ use crate::view::style;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// The agent to set up; for gptme and codex, this only prints lines for your AGENTS.md
+    /// The agent to set up
     #[arg(value_parser = agent_parser())]
     agent: Agent,
-    /// Also shorten oversized tool output, which `agentgem recall` gives back
+    /// Do not carry the work over a compaction or a fresh start
+    #[arg(long, conflicts_with = "remove")]
+    no_carry: bool,
+    /// Also shorten oversized tool output; for gptme and codex, print lines for your AGENTS.md that do so
     #[arg(long, conflicts_with = "remove")]
     guard: bool,
     /// Take out what setup has added
@@ -29,10 +31,12 @@ pub(crate) struct Arguments {
     replace_statusline: bool,
 }
 
-pub(crate) fn run(&Arguments { agent, guard, remove, dry_run, replace_statusline }: &Arguments) -> Result<()> {
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let &Arguments { agent, no_carry, guard, remove, dry_run, replace_statusline } = arguments;
     if replace_statusline && agent.adapter().hooks().is_none() {
         misuse("only `setup claude` adds a status line; leave out --replace-statusline").exit();
     }
-    let done = setup::run(agent, SetupOptions { guard, remove, dry_run, replace_statusline }, &Folders::of_user()?)?;
+    let options = SetupOptions { carry: !no_carry && !remove, guard, remove, dry_run, replace_statusline };
+    let done = setup::run(agent, options, &app::settings_or_defaults()?.0)?;
     app::print(&(style::safe_lines(&done) + "\n"))
 }

@@ -6,6 +6,7 @@ use store::outputs::Outputs;
 
 use super::check::{CheckResult, Health, Installation};
 use crate::service::Service;
+use crate::setup;
 
 const FORMAT_FIX: &str = "An agent may have changed its format. Upgrade agentgem; if this stays, \
     report it with this output and the agent's version.";
@@ -97,6 +98,16 @@ pub(super) fn saved_outputs(Installation { settings, .. }: &Installation) -> Che
     let megabytes = store::files::size_of(outputs.folder()) as f64 / 1e6;
     let days = counted(u64::from(settings.guard.keep_days), "day");
     CheckResult::ok(format!("{megabytes:.1} MB in {}, each kept for {days}", outputs.folder().display()))
+}
+
+pub(super) fn setup(Installation { settings, .. }: &Installation) -> CheckResult {
+    let accounts = setup::survey(settings);
+    if accounts.is_empty() {
+        return CheckResult::ok("no agent is set up; `agentgem setup AGENT` has its work carried over");
+    }
+    let detail = accounts.iter().map(|account| account.detail.as_str()).collect::<Vec<_>>().join("\n");
+    let fixes: Vec<_> = accounts.iter().filter_map(|account| account.fix.as_deref()).collect();
+    if fixes.is_empty() { CheckResult::ok(detail) } else { CheckResult::warn(detail, fixes.join("\n")) }
 }
 
 pub(super) fn daemon(installation: &Installation) -> CheckResult {

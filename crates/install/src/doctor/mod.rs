@@ -21,6 +21,7 @@ const CHECKS: &[(&str, Examine)] = &[
     ("watches", checks::watches),
     ("cache", checks::cache),
     ("outputs", checks::saved_outputs),
+    ("setup", checks::setup),
     ("daemon", checks::daemon),
     ("service", checks::service),
     ("desktop", notifications::server),

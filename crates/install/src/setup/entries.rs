@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use transcript::Hooks;
+use transcript::{Agent, Hooks, ListedHook, Trigger};
 
 use super::json_file::{JsonFile, child, prune, restore};
 use super::options::SetupOptions;
@@ -12,6 +12,8 @@ use crate::program::lasting_path;
 
 const SERVER: &str = "agentgem";
 const HOOK_TIMEOUT_SECONDS: u32 = 5;
+/// The first brief of a huge log takes a while. Codex asks for trust again if this changes.
+const CARRY_TIMEOUT_SECONDS: u32 = 10;
 
 pub(super) fn has_our_status_line(settings: &Value) -> bool {
     is_ours(&settings["statusLine"], "statusline")
@@ -22,14 +24,37 @@ fn is_ours(entry: &Value, subcommand: &str) -> bool {
     let words = entry["command"].as_str().and_then(shlex::split).unwrap_or_default();
     let [program, own, flags @ ..] = &words[..] else { return false };
     let is_us = Path::new(program).ends_with("agentgem") || program_path().is_ok_and(|path| path == *program);
-    is_us && own == subcommand && flags.iter().all(|flag| flag.starts_with("--"))
+    is_us && own == subcommand && flags.iter().all(|word| word.starts_with("--") || word.parse::<Agent>().is_ok())
 }
 
 fn program_path() -> Result<String> {
     lasting_path()?.to_str().map(str::to_owned).context("the path of agentgem is not UTF-8")
 }
 
-pub(super) fn without_ours(file: &JsonFile, hooks: &dyn Hooks) -> Value {
+fn quoted_program() -> Result<String> {
+    Ok(shlex::try_quote(&program_path()?)?.into_owned())
+}
+
+pub(super) fn has_our_hooks(settings: &Value) -> bool {
+    let events = settings["hooks"].as_object().into_iter().flat_map(|events| events.keys());
+    events.flat_map(|event| hooks_of(settings, event)).any(|hook| is_ours(hook, "hook"))
+}
+
+fn hooks_of<'a>(settings: &'a Value, event: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+    let groups = settings["hooks"][event].as_array().into_iter().flatten();
+    groups.filter_map(|group| group["hooks"].as_array()).flatten()
+}
+
+/// Every event at which a set-up of `agent` may have put a hook.
+fn our_events(agent: Agent) -> Vec<&'static str> {
+    let mut events: Vec<_> = agent.adapter().carry().triggers().iter().map(|trigger| trigger.event).collect();
+    if let Some(hooks) = agent.adapter().hooks() {
+        events.extend(hooks.message_events().iter().chain([&hooks.output_event().0]));
+    }
+    events
+}
+
+pub(super) fn without_ours(file: &JsonFile, agent: Agent) -> Value {
     let (mut value, original) = (file.value().clone(), file.original());
     if has_our_status_line(&value) {
         restore(&mut value, "statusLine", original);
@@ -39,7 +64,7 @@ pub(super) fn without_ours(file: &JsonFile, hooks: &dyn Hooks) -> Value {
         prune(&mut value, "mcpServers", original);
     }
     let mut had_hooks = false;
-    for &event in hooks.message_events().iter().chain([&hooks.output_event().0]) {
+    for event in our_events(agent) {
         let Some(groups) = value.pointer_mut(&format!("/hooks/{event}")).and_then(Value::as_array_mut) else {
             continue;
         };
@@ -70,7 +95,7 @@ pub(super) fn with_server(mut value: Value) -> Result<Value> {
 
 /// Adds the status line and the hooks to `value`, which is the settings `now` without them.
 pub(super) fn with_hooks(mut value: Value, now: &Value, hooks: &dyn Hooks, options: SetupOptions) -> Result<Value> {
-    let program = shlex::try_quote(&program_path()?)?.into_owned();
+    let program = quoted_program()?;
     let (current, command) = (&now["statusLine"], format!("{program} statusline"));
     if is_ours(current, "statusline") {
         // The user may have added keys to it.
@@ -95,9 +120,28 @@ pub(super) fn with_hooks(mut value: Value, now: &Value, hooks: &dyn Hooks, optio
     Ok(value)
 }
 
+/// Adds the carry hook after the user's own. One that is there keeps its place and all but the program's path.
+pub(super) fn with_carry(mut value: Value, agent: Agent) -> Result<Value> {
+    let command = format!("{} hook --carry --agent {agent}", quoted_program()?);
+    for &Trigger { event, matcher } in agent.adapter().carry().triggers() {
+        if let Some((group, number)) = ListedHook::find(&value, event).map(|hook| hook.position) {
+            let hook = &mut value["hooks"][event][group]["hooks"][number];
+            if is_ours(hook, "hook") {
+                hook["command"] = command.clone().into();
+            }
+            continue;
+        }
+        let mut group = matcher.map_or(json!({}), |matcher| json!({ "matcher": matcher }));
+        group["hooks"] = json!([{ "type": "command", "command": command, "timeout": CARRY_TIMEOUT_SECONDS }]);
+        if let Value::Array(groups) = child(child(&mut value, "hooks", json!({}))?, event, json!([]))? {
+            groups.push(group);
+        }
+    }
+    Ok(value)
+}
+
 /// Setting up again, as after moving the program, must not turn the guard off.
 fn has_guard(settings: &Value, event: &str) -> bool {
-    let groups = settings["hooks"][event].as_array().into_iter().flatten();
-    let mut hooks = groups.filter_map(|group| group["hooks"].as_array()).flatten();
-    hooks.any(|hook| is_ours(hook, "hook") && hook["command"].as_str().is_some_and(|line| line.ends_with(" --guard")))
+    hooks_of(settings, event)
+        .any(|hook| is_ours(hook, "hook") && hook["command"].as_str().is_some_and(|line| line.ends_with(" --guard")))
 }

@@ -1,5 +1,9 @@
 //! For the agents that have no hook on tool output: lines that ask the model to use `run`.
 
+use transcript::Agent;
+
+use super::options::SetupOptions;
+
 const LINES: &str = "\
 ## Long command output
 
@@ -8,13 +12,13 @@ Put `agentgem run --` before any command that may print a lot, such as tests, bu
 to a file or to another program. If the output ends with a note that names `agentgem recall ID`, lines were left out:
 get them with `agentgem recall ID --lines A-B` or `--grep PATTERN` instead of running the command again.";
 
-pub(super) fn advice(title: &str, caveat: Option<&str>, is_removal: bool) -> String {
-    if is_removal {
-        return format!("Setup changes nothing for {title}. If you added our lines to AGENTS.md, delete them there.");
+pub(super) fn advice(agent: Agent, options: SetupOptions) -> String {
+    if options.remove {
+        return "If you added our lines to AGENTS.md, delete them there.".to_owned();
     }
-    let caveat = caveat.map(|caveat| format!("\n{caveat}")).unwrap_or_default();
-    format!(
-        "{title} needs no set-up: the daemon finds its logs by itself.\n\
-        To keep long output out of its context, add these lines to your AGENTS.md.{caveat}\n\n{LINES}"
-    )
+    if !options.guard {
+        return format!("`agentgem setup {agent} --guard` prints lines that have the model use `agentgem run --`.");
+    }
+    let caveat = agent.adapter().run_caveat().map(|caveat| format!("\n{caveat}")).unwrap_or_default();
+    format!("To keep long output out of its context, add these lines to your AGENTS.md.{caveat}\n\n{LINES}")
 }

@@ -1,12 +1,11 @@
 //! Someone else's JSON settings file, with a backup beside it that holds the file as it would be without us.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
-use similar::TextDiff;
-use store::files;
+
+use super::user_file::{self, backup_of, put};
 
 pub(super) struct JsonFile {
     pub(super) path: PathBuf,
@@ -22,11 +21,7 @@ struct Content {
 
 impl Content {
     fn read(path: &Path) -> Result<Self> {
-        let text = path
-            .exists()
-            .then(|| fs::read_to_string(path))
-            .transpose()
-            .with_context(|| format!("cannot read {}", path.display()))?;
+        let text = user_file::read(path)?;
         let json = transcript::decode(text.as_deref().unwrap_or_default().as_bytes());
         let json = json.trim_ascii_end();
         let parsed = if json.is_empty() { Ok(Default::default()) } else { serde_json::from_str(json) };
@@ -56,9 +51,7 @@ impl JsonFile {
     }
 
     pub(super) fn diff(&self, new: &Value) -> String {
-        let (old, new, name) = (pretty(self.value()), pretty(new), self.path.to_string_lossy());
-        // No lines of context, since the lines around ours may hold keys.
-        TextDiff::from_lines(&old, &new).unified_diff().context_radius(0).header(&name, &name).to_string()
+        user_file::diff(&self.path, &pretty(self.value()), &pretty(new))
     }
 
     /// The text that spells `value` as its author did, if we have it; `None` for a file that was never there.
@@ -78,23 +71,6 @@ impl JsonFile {
         }
         if new == without_ours { put(&backup, None) } else { Ok(()) }
     }
-}
-
-fn backup_of(path: &Path) -> PathBuf {
-    path.with_added_extension("agentgem-backup")
-}
-
-/// Replaces the file at once, keeping its mode and any link that leads to it.
-fn put(path: &Path, text: Option<String>) -> Result<()> {
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let mode = target.metadata().map(|found| found.permissions()).ok();
-    let written = match text {
-        Some(text) => files::replace(&target, text.as_bytes())
-            .and_then(|()| mode.map_or(Ok(()), |mode| fs::set_permissions(&target, mode))),
-        None if mode.is_some() => fs::remove_file(path),
-        None => Ok(()),
-    };
-    written.with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// The object or list under `key`, made like `empty` if it is missing.

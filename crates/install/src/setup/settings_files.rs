@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
-use transcript::SettingsFiles;
+use transcript::{Agent, SettingsFiles};
 
 use super::entries;
 use super::json_file::JsonFile;
@@ -19,22 +19,24 @@ struct Plan {
 }
 
 impl Plan {
-    fn new(path: &Path, files: &SettingsFiles, options: SetupOptions) -> Result<Self> {
+    fn new(path: &Path, agent: Agent, files: &SettingsFiles, options: SetupOptions) -> Result<Self> {
         let file = JsonFile::read(absolute(path)?)?;
-        let without_ours = entries::without_ours(&file, files.hooks);
+        let without_ours = entries::without_ours(&file, agent);
         let new = match without_ours.clone() {
             value if options.remove => Ok(value),
             value if path == files.servers => entries::with_server(value),
-            value => entries::with_hooks(value, file.value(), files.hooks, options),
+            value => entries::with_hooks(value, file.value(), files.hooks, options)
+                .and_then(|value| if options.carry { entries::with_carry(value, agent) } else { Ok(value) }),
         };
         let new = new.with_context(|| format!("nothing was changed, because of {}", file.path.display()))?;
         Ok(Self { file, new, without_ours })
     }
 }
 
-pub(super) fn run(title: &str, files: &SettingsFiles, options: SetupOptions, register: &Register) -> Result<String> {
+pub(super) fn run(agent: Agent, files: &SettingsFiles, options: SetupOptions, register: &Register) -> Result<String> {
+    let (title, plan) = (agent.profile().title, |path| Plan::new(path, agent, files, options));
     // Everything is worked out before anything is written, so a file that does not parse stops it all.
-    let (settings, servers) = (Plan::new(&files.settings, files, options)?, Plan::new(&files.servers, files, options)?);
+    let (settings, servers) = (plan(&files.settings)?, plan(&files.servers)?);
 
     let mut said = Vec::new();
     for Plan { file, new, without_ours } in [&settings, &servers] {
@@ -62,7 +64,7 @@ pub(super) fn run(title: &str, files: &SettingsFiles, options: SetupOptions, reg
     Ok(said.join("\n"))
 }
 
-pub(super) fn undo_all(files: &SettingsFiles, register: &Register) -> Result<Vec<String>> {
+pub(super) fn undo_all(agent: Agent, files: &SettingsFiles, register: &Register) -> Result<Vec<String>> {
     let (listed, usual) = (register.files(), [absolute(&files.settings)?, absolute(&files.servers)?]);
     let is_this_agents = |path: &&PathBuf| usual.iter().any(|usual| usual.file_name() == path.file_name());
     let mut done = Vec::new();
@@ -72,7 +74,7 @@ pub(super) fn undo_all(files: &SettingsFiles, register: &Register) -> Result<Vec
             Err(_) if !listed.contains(path) => continue,
             file => file?,
         };
-        let new = entries::without_ours(&file, files.hooks);
+        let new = entries::without_ours(&file, agent);
         file.write(&new, &new)?;
         register.note(path, false)?;
         if new != *file.value() {

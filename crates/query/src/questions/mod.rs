@@ -1,6 +1,7 @@
 //! The one list of questions. Each has a file with its parameters, its answer and its route.
 
 mod context;
+mod epoch;
 mod handoff;
 mod insights;
 mod live;
@@ -18,6 +19,7 @@ mod transcript;
 mod usage;
 
 pub use self::context::*;
+pub use self::epoch::*;
 pub use self::handoff::*;
 pub use self::insights::*;
 pub use self::live::*;
@@ -40,6 +42,7 @@ pub const ROUTES: &[Route] = &[
     Route::of::<DueNudgeQuery>(),
     Route::of::<HandoffQuery>(),
     Route::of::<InsightsQuery>(),
+    Route::of::<LastEpochQuery>(),
     Route::of::<LeaderboardQuery>(),
     Route::of::<LookaheadQuery>(),
     Route::of::<MapQuery>(),

@@ -11,8 +11,8 @@ use transcript::models::canonical;
 use transcript::prices::{OwnPrice, PriceList};
 use transcript::{Agent, decode_strictly};
 
-use super::GuardSettings;
 use super::quiet_hours::QuietHours;
+use super::{CarrySettings, GuardSettings};
 
 const SMALLEST_LIMIT: u64 = 1_000;
 
@@ -27,6 +27,7 @@ pub(crate) struct ConfigFile {
     thresholds: Thresholds,
     weights: Weights,
     pub(crate) nudge: NudgeSettings,
+    pub(crate) carry: CarrySettings,
     pub(crate) search: SearchSettings,
     pub(crate) guard: GuardSettings,
 }

@@ -1,9 +1,11 @@
 //! The optional config file.
 
+mod carry;
 mod file;
 mod guard;
 mod quiet_hours;
 
+pub use self::carry::CarrySettings;
 pub(crate) use self::file::ConfigFile;
 pub use self::file::{ConfigError, NudgeSettings, SearchSettings};
 pub use self::guard::{GuardSettings, SelectorName};

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::carry::ClaudeCarry;
 use super::layout::config_folder;
 use crate::{
-    Adapter, GuardPlace, HookInput, HookOutput, Hooks, Host, Integration, SettingsFiles, Shorten, WindowHint, one_line,
+    Adapter, Carry, GuardPlace, HookInput, HookOutput, Hooks, Host, Integration, SettingsFiles, Shorten, WindowHint,
+    one_line,
 };
 
 const OUTPUT_EVENT: &str = "PostToolUse";
@@ -34,6 +36,10 @@ impl Adapter for ClaudeAdapter {
         })
     }
 
+    fn carry(&self) -> &'static dyn Carry {
+        &ClaudeCarry
+    }
+
     fn hooks(&self) -> Option<&'static dyn Hooks> {
         Some(&ClaudeHooks)
     }
@@ -54,6 +60,7 @@ struct ClaudeHooks;
 struct SessionInput {
     hook_event_name: Option<String>,
     transcript_path: PathBuf,
+    agent_id: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -84,7 +91,8 @@ impl Hooks for ClaudeHooks {
 
     fn read(&self, input: &str) -> Option<HookInput> {
         let input: SessionInput = serde_json::from_str(input).ok()?;
-        Some(HookInput { event: input.hook_event_name, log: input.transcript_path })
+        let is_subagent = input.agent_id.is_some_and(|id| !id.is_empty());
+        Some(HookInput { event: input.hook_event_name, log: input.transcript_path, is_subagent })
     }
 
     fn window(&self, input: &str) -> Option<WindowHint> {

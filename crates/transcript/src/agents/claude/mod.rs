@@ -3,6 +3,7 @@
 mod adapter;
 mod attachments;
 mod bookkeeping;
+mod carry;
 mod ceiling;
 mod launch;
 mod layout;

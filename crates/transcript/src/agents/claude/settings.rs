@@ -81,7 +81,7 @@ impl Settings {
 }
 
 /// The settings files, the strongest first.
-fn layers(host: &dyn Host, account: &Path, start_folder: Option<&str>) -> impl Iterator<Item = PathBuf> {
+pub(super) fn layers(host: &dyn Host, account: &Path, start_folder: Option<&str>) -> impl Iterator<Item = PathBuf> {
     let managed = Path::new(MANAGED_FOLDER);
     let added = host.files_in(&managed.join("managed-settings.d")).into_iter().rev();
     let project = start_folder.map(|folder| Path::new(folder).join(".claude"));

@@ -1,6 +1,8 @@
-//! Codex gets nothing of ours but lines for its instruction file.
+//! Codex gets a hook in its `hooks.json`.
 
-use crate::{Adapter, GuardPlace, Host, Integration};
+use super::carry::{CodexCarry, HOOKS_FILE};
+use super::layout::usual_home;
+use crate::{Adapter, Carry, GuardPlace, Host, Integration};
 
 pub(super) struct CodexAdapter;
 
@@ -9,8 +11,15 @@ impl Adapter for CodexAdapter {
         GuardPlace::Run
     }
 
-    fn integration(&self, _: &dyn Host) -> Integration {
-        let caveat = Some("Its sandbox must let agentgem write to its data folder, or output passes through whole.");
-        Integration::Instructions { caveat }
+    fn run_caveat(&self) -> Option<&'static str> {
+        Some("Its sandbox must let agentgem write to its data folder, or output passes through whole.")
+    }
+
+    fn integration(&self, host: &dyn Host) -> Integration {
+        Integration::HookFile(usual_home(host).join(HOOKS_FILE))
+    }
+
+    fn carry(&self) -> &'static dyn Carry {
+        &CodexCarry
     }
 }

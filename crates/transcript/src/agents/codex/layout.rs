@@ -11,7 +11,7 @@ const FOLDERS: [&str; 2] = ["sessions", "archived_sessions"];
 const NAMES: &str = "session_index.jsonl";
 const DEEPEST: usize = 4;
 
-fn usual_home(host: &dyn Host) -> PathBuf {
+pub(super) fn usual_home(host: &dyn Host) -> PathBuf {
     host.path_var("CODEX_HOME").unwrap_or_else(|| host.home().join(".codex"))
 }
 

@@ -1,6 +1,7 @@
 //! OpenAI's Codex CLI.
 
 mod adapter;
+mod carry;
 mod items;
 mod launch;
 mod layout;

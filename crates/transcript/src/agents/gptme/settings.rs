@@ -20,6 +20,17 @@ const LONG_WINDOW_CAP: u64 = 256_000;
 /// The models that gptme's table exempts from that cap.
 const UNCAPPED_MODELS: [&str; 4] = ["claude-opus-4-6", "claude-opus-4-7", "claude-opus-4-8", "claude-sonnet-4-6"];
 
+pub(super) fn user_folder(host: &dyn Host) -> PathBuf {
+    host.home().join(".config/gptme")
+}
+
+/// The config files of a workspace, the stronger first.
+pub(super) fn project_files(host: &dyn Host, workspace: Option<&str>) -> Vec<PathBuf> {
+    let mut folders = workspace.into_iter().flat_map(|folder| [folder.into(), Path::new(folder).join(".github")]);
+    let project = folders.find(|folder| host.exists(&folder.join("gptme.toml")));
+    project.into_iter().flat_map(|folder| ["gptme.local.toml", "gptme.toml"].map(|name| folder.join(name))).collect()
+}
+
 /// Budgets are a share of the window up to 1, and tokens above.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Settings {
@@ -39,17 +50,13 @@ impl Settings {
         let text = |value: &Value| value.as_str().filter(|text| !text.is_empty()).map(bounded);
         let config = host.settings(&log.with_file_name("config.toml"), Syntax::Toml);
         let subagent = host.settings(&log.with_file_name("subagent-meta.json"), Syntax::Json);
-        let layers =
-            |folder: PathBuf, names: [&str; 2]| names.map(|name| host.settings(&folder.join(name), Syntax::Toml));
-        let user = layers(host.home().join(".config/gptme"), ["config.local.toml", "config.toml"]);
+        let read = |file: PathBuf| host.settings(&file, Syntax::Toml);
+        let user = ["config.local.toml", "config.toml"].map(|name| read(user_folder(host).join(name)));
         let chat = &config["chat"];
         // A subagent's own config names the wrong workspace.
         let workspace = text(&subagent["workdir"]).or_else(|| text(&chat["workspace"]));
         let workspace = workspace.map(|folder| host.expand(&folder).to_string_lossy().into_owned());
-        let mut folders =
-            workspace.iter().flat_map(|folder| [PathBuf::from(folder), Path::new(folder).join(".github")]);
-        let project = folders.find(|folder| host.exists(&folder.join("gptme.toml")));
-        let project = project.into_iter().flat_map(|folder| layers(folder, ["gptme.local.toml", "gptme.toml"]));
+        let project = project_files(host, workspace.as_deref()).into_iter().map(read);
         let by_model = user.iter().rev().flat_map(|file| entries(&file["models"]));
         Self {
             tool_format: match chat["tool_format"].as_str() {

@@ -1,9 +1,24 @@
 //! Pi loads our extension from its folder.
 
+use std::path::{Path, PathBuf};
+
 use super::layout::agent_folder;
-use crate::{Adapter, Extension, GuardPlace, Host, Integration};
+use crate::carry::plugin;
+use crate::{Adapter, Carry, CarryEvent, Extension, GuardPlace, Host, Integration, Readiness};
 
 pub(super) struct PiAdapter;
+
+fn extension(folder: PathBuf) -> Extension {
+    Extension {
+        folder,
+        noun: "extension",
+        file: "extensions/agentgem.ts",
+        source: include_str!("../../../../../extensions/pi/agentgem.ts"),
+        signature: "// Installed by `agentgem setup pi",
+        reload: Some("/reload"),
+        package: None,
+    }
+}
 
 impl Adapter for PiAdapter {
     fn guard(&self) -> GuardPlace {
@@ -11,11 +26,34 @@ impl Adapter for PiAdapter {
     }
 
     fn integration(&self, host: &dyn Host) -> Integration {
-        Integration::Extension(Extension {
-            folder: agent_folder(host),
-            file: "extensions/agentgem.ts",
-            source: include_str!("../../../../../extensions/pi/agentgem.ts"),
-            signature: "// Installed by `agentgem setup pi --guard`",
-        })
+        Integration::Extension(extension(agent_folder(host)))
+    }
+
+    fn carry(&self) -> &'static dyn Carry {
+        &PiAdapter
+    }
+}
+
+impl Carry for PiAdapter {
+    fn command(&self) -> &'static str {
+        "/new"
+    }
+
+    fn read(&self, input: &str, _: &dyn Host) -> Option<CarryEvent> {
+        plugin::read(input)
+    }
+
+    fn answer(&self, brief: &str, notice: &str) -> String {
+        plugin::answer(brief, notice)
+    }
+
+    /// A log lies in `ACCOUNT/sessions/PROJECT`, unless Pi was told of another folder for them.
+    fn account(&self, host: &dyn Host, log: &Path) -> PathBuf {
+        let sessions = log.ancestors().nth(2).filter(|folder| folder.ends_with("sessions"));
+        sessions.and_then(Path::parent).map_or_else(|| agent_folder(host), Path::to_owned)
+    }
+
+    fn readiness(&self, host: &dyn Host, account: &Path, _: Option<&str>) -> Readiness {
+        plugin::readiness(host, &extension(account.to_owned()))
     }
 }

@@ -1,0 +1,95 @@
+//! Gives a session that has lost its context a brief. A wrong brief is worse than none.
+
+use std::path::Path;
+
+use anyhow::Result;
+use logs::{Log, short_id};
+use query::{Client, HandoffQuery, LastEpoch, LastEpochQuery};
+use settings::Settings;
+use store::carry::CarryNotes;
+use store::nudges::NudgeLog;
+use transcript::{Agent, CarryEvent, Previous, one_line};
+
+use crate::leaving::Leavings;
+
+const ID_WIDTH: usize = 48;
+
+/// What to print for the `input` that `agent` gives its hook.
+pub fn answer(agent: Agent, input: &str, settings: Settings) -> Result<Option<String>> {
+    let event = agent.adapter().carry().read(input, &settings.machine());
+    let Some(event) = event.filter(|_| settings.carry.enabled) else { return Ok(None) };
+    let leavings = Leavings::new(agent, &settings.folders);
+    let mut client = Client::new(settings);
+    match event {
+        CarryEvent::Compacted { log } => after_compaction(&mut client, Log { agent, path: log }),
+        CarryEvent::Leaving { client, log } => {
+            leavings.note(&client, &log)?;
+            Ok(None)
+        }
+        CarryEvent::Opened { client } => {
+            // Whatever was left under this name, a dead client left it.
+            leavings.take(&client);
+            Ok(None)
+        }
+        CarryEvent::Fresh { log, previous } => {
+            let previous = match previous {
+                Previous::Log(path) => Some(path),
+                Previous::LeftBy(name) => leavings.take(&name),
+            };
+            let Some(path) = previous.filter(|path| Some(path) != log.as_ref()) else { return Ok(None) };
+            after_fresh_start(&mut client, log.as_deref(), Log { agent, path })
+        }
+    }
+}
+
+fn after_compaction(client: &mut Client, log: Log) -> Result<Option<String>> {
+    if client.ask(&LastEpochQuery(log.clone().into()))?.turns == 0 {
+        return Ok(None);
+    }
+    deliver(client, log, |size| format!("AgentGem carried your work over the compaction, in a brief of {size}."))
+}
+
+fn after_fresh_start(client: &mut Client, fresh: Option<&Path>, left: Log) -> Result<Option<String>> {
+    // A session that was left before its first prompt has no log.
+    let epoch = client.ask(&LastEpochQuery(left.clone().into())).ok().filter(|epoch| epoch.turns > 0);
+    let notes = CarryNotes::in_folder(&client.settings().folders.data);
+    // Someone who asks for a handoff after clearing twice means the session that did the work.
+    let followed = if epoch.is_some() { Some(left.path.clone()) } else { notes.previous(left.agent, &left.path) };
+    if let Some((fresh, followed)) = fresh.zip(followed)
+        && let Err(error) = notes.note_previous(left.agent, fresh, &followed)
+    {
+        tracing::debug!("cannot note which session this one follows: {error}");
+    }
+
+    let Some(epoch) = epoch.filter(|epoch| is_due(left.agent, epoch, client.settings())) else { return Ok(None) };
+    let (id, command) = (one_line(short_id(&epoch.session), ID_WIDTH), left.agent.adapter().carry().command());
+    deliver(client, left, |size| {
+        format!("AgentGem carried session {id} over, in a brief of {size}. Run {command} again for a blank start.")
+    })
+}
+
+/// Whether the user left this epoch to go on with its work. Any other fresh start is probably a new task.
+fn is_due(agent: Agent, epoch: &LastEpoch, settings: &Settings) -> bool {
+    let Some(start) = epoch.start else { return false };
+    let is_since_start = |at| start.turn == 1 || start.at.is_some_and(|began| at >= began);
+    let data = &settings.folders.data;
+    // The daemon may have scored under other settings than ours, and what its nudge promised has to hold.
+    let was_told = || {
+        let record = NudgeLog::new(data).read_mentioning(&epoch.session).unwrap_or_default();
+        let mut nudges = record.iter().map(|entry| &entry.nudge);
+        nudges.any(|nudge| {
+            nudge.agent == agent && nudge.session == epoch.session && (start.turn..=epoch.turns).contains(&nudge.turn)
+        })
+    };
+    epoch.has_nudge
+        || CarryNotes::in_folder(data).last_handoff(agent, &epoch.session).is_some_and(is_since_start)
+        || was_told()
+}
+
+/// `notice` words the user's line, given the brief's size.
+fn deliver(client: &mut Client, log: Log, notice: impl FnOnce(&str) -> String) -> Result<Option<String>> {
+    let carry = log.agent.adapter().carry();
+    let brief = client.ask(&HandoffQuery::new(log.into()))?.text;
+    let size = format!("{:.1} kB", brief.len() as f64 / 1e3);
+    Ok(Some(carry.answer(&brief, &notice(&size))))
+}

@@ -1,0 +1,73 @@
+//! How each set-up on this machine stands, for `doctor`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf, absolute};
+
+use settings::Settings;
+use transcript::{Agent, Host, Integration, Readiness, SettingsFiles, Syntax};
+
+use super::register::Register;
+use super::{entries, extension};
+
+/// One account of one agent that has something of ours.
+pub(crate) struct Account {
+    pub(crate) detail: String,
+    pub(crate) fix: Option<String>,
+}
+
+/// What `setup` left in an account's folder.
+struct Found {
+    folder: PathBuf,
+    is_outdated: bool,
+    wants_carry: bool,
+}
+
+pub(crate) fn survey(settings: &Settings) -> Vec<Account> {
+    let machine = settings.machine();
+    let of_agent = |&agent: &Agent| {
+        let found = find(agent, settings, &machine);
+        found.iter().map(|found| describe(agent, found, settings, &machine)).collect::<Vec<_>>()
+    };
+    Agent::ALL.iter().flat_map(of_agent).collect()
+}
+
+fn find(agent: Agent, settings: &Settings, host: &dyn Host) -> Vec<Found> {
+    let register = Register::new(&settings.folders);
+    match agent.adapter().integration(host) {
+        Integration::Settings(SettingsFiles { settings: usual, .. }) | Integration::HookFile(usual) => {
+            let without_carry = Register::without_carry(&settings.folders).files();
+            let mut files = register.files();
+            files.retain(|file| file.file_name() == usual.file_name());
+            files.extend(absolute(&usual));
+            files.retain(|file| entries::has_our_hooks(&host.settings(file, Syntax::Json)));
+            let found = |file: &PathBuf| {
+                let folder = file.parent().unwrap_or(Path::new("/")).to_owned();
+                let lacks_hook = agent.adapter().carry().readiness(host, &folder, None) == Readiness::NotSetUp;
+                let wants_carry = !(lacks_hook && without_carry.contains(file));
+                Found { folder, is_outdated: lacks_hook && wants_carry, wants_carry }
+            };
+            files.iter().map(found).collect()
+        }
+        Integration::Extension(source) => {
+            let found = |folder: PathBuf| {
+                let installed = extension::installed(&folder, &source)?;
+                Some(Found { folder, is_outdated: !installed.is_current, wants_carry: installed.carries })
+            };
+            BTreeSet::from_iter(extension::accounts(&source, &register)).into_iter().filter_map(found).collect()
+        }
+    }
+}
+
+fn describe(agent: Agent, found: &Found, settings: &Settings, host: &dyn Host) -> Account {
+    let (state, fix) = match agent.adapter().carry().readiness(host, &found.folder, None) {
+        _ if found.is_outdated => {
+            let flag = if found.wants_carry { "" } else { " --no-carry" };
+            ("set up by an earlier release".to_owned(), Some(format!("Run `agentgem setup {agent}{flag}` again.")))
+        }
+        _ if !found.wants_carry => ("set up with --no-carry".to_owned(), None),
+        _ if !settings.carry.enabled => ("set up, and the config turns carrying over off".to_owned(), None),
+        Readiness::Blocked { cause, fix } => (format!("no work is carried over, since {cause}"), Some(fix)),
+        Readiness::Ready | Readiness::NotSetUp => ("work is carried over".to_owned(), None),
+    };
+    Account { detail: format!("{agent}: {state} ({})", found.folder.display()), fix }
+}

@@ -1,0 +1,38 @@
+//! The `[carry]` table.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CarrySettings {
+    pub enabled: bool,
+}
+
+impl Default for CarrySettings {
+    fn default() -> Self {
+        Self { enabled: true }
+    }
+}
+
+impl CarrySettings {
+    /// What a broken config says of it. A mistake elsewhere changes nothing; one in this table turns carrying off.
+    pub(crate) fn salvage(path: &Path) -> Self {
+        #[derive(Deserialize)]
+        struct OwnLines {
+            carry: CarrySettings,
+        }
+
+        let off = Self { enabled: false };
+        let Ok(bytes) = store::files::read_if_present(path) else { return off };
+        // The zeros are those of UTF-16.
+        let text = transcript::decode(&bytes).replace('\0', "");
+        let is_first =
+            |line: &str| line.split(['#', '=']).next().is_some_and(|key| key.to_lowercase().contains("carry"));
+        let mut lines = text.lines().map(str::trim).skip_while(|line| !is_first(line));
+        let Some(first) = lines.next() else { return Self::default() };
+        let own: Vec<_> = [first].into_iter().chain(lines.take_while(|line| !line.starts_with('['))).collect();
+        toml::from_str(&own.join("\n")).map_or(off, |lines: OwnLines| lines.carry)
+    }
+}
