@@ -142,7 +142,8 @@ async function fetchBrief(event: CarryEvent, ctx: ExtensionContext): Promise<str
     const answer = await agentgem(["hook", "--carry", "--agent", "pi"], JSON.stringify(event), CARRY_TIMEOUT_MS);
     const { brief, notice } = JSON.parse(answer);
     if (typeof brief !== "string" || typeof notice !== "string") return undefined;
-    ctx.ui.notify(notice, "info");
+    // Not `notify`: Pi wipes the chat when a compaction ends. This stays until the user next types.
+    ctx.ui.setWidget(BRIEF_TYPE, [notice]);
     return brief;
   } catch {
     return undefined;
@@ -194,6 +195,7 @@ function carry(pi: ExtensionAPI) {
     unsaved = await fetchBrief({ event: "fresh", log: ctx.sessionManager.getSessionFile(), previous }, ctx);
     save();
   });
+  pi.on("input", (_, ctx) => ctx.ui.setWidget(BRIEF_TYPE, undefined));
   pi.on("context_with_system", ({ messages }) => ({ messages: withOneBrief(messages, unsaved) }));
   pi.on("turn_end", ({ toolResults }) => (toolResults.length > 0 ? save() : undefined));
   pi.on("before_agent_start", save);

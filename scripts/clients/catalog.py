@@ -1,0 +1,27 @@
+"""Which scenarios each client plays."""
+
+from collections.abc import Callable
+
+from agents.claude import Claude
+from agents.client import Client
+from agents.codex import Codex
+from agents.gptme import Gptme
+from agents.pi import Pi
+from scenarios import compaction, faults, fresh_start, in_claude, in_gptme, in_pi
+
+Scenario = Callable[[Client], None]
+
+
+def by_name(*scenarios: Scenario) -> dict[str, Scenario]:
+    return {scenario.__name__: scenario for scenario in scenarios}
+
+
+CLIENTS: dict[str, type[Client]] = {"claude": Claude, "codex": Codex, "pi": Pi, "gptme": Gptme}
+COMMON = (compaction.automatic, compaction.control, compaction.manual)
+FRESH = (fresh_start.fresh, fresh_start.fresh_twice)
+SCENARIOS = {
+    "claude": by_name(*COMMON, *FRESH, in_claude.subagent),
+    "codex": by_name(*COMMON),
+    "pi": by_name(*COMMON, *FRESH, faults.faults, in_pi.end_of_run, in_pi.overflow, in_pi.printed, in_pi.no_file, in_pi.guard),
+    "gptme": by_name(*COMMON, faults.faults, in_gptme.trim, in_gptme.overflow, in_gptme.subagent, in_gptme.server),
+}

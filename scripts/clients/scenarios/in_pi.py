@@ -1,0 +1,67 @@
+"""What only Pi does."""
+
+from agents.client import Client
+from scenarios import work
+from script import Reply
+
+
+def end_of_run(client: Client) -> None:
+    """A compaction after the last answer starts no turn. The next prompt has the brief, also after resuming."""
+    client.set_up()
+    client.start()
+    client.ask(work.FIRST_PROMPT, *work.large_steps(client, 4), last_tokens=client.full_tokens)
+    client.wait_for_compaction()
+    work.expect_notice(client)
+    work.expect_one_brief(*client.ask(work.NEXT_PROMPT, *work.large_steps(client, 4), last_tokens=client.full_tokens))
+    client.wait_for_compaction()
+    client.exit()
+    client.start(*client.resume_arguments)
+    work.expect_one_brief(*work.after_summaries(client.ask("And at the printer."), 1))
+    client.exit()
+    work.expect_turns(client, 11)
+
+
+def overflow(client: Client) -> None:
+    """The request that is tried again after an overflow has the brief."""
+    client.set_up()
+    client.start()
+    turns = client.ask(work.FIRST_PROMPT, *work.large_steps(client, 4), Reply("", is_overflow=True))
+    client.exit()
+    work.expect_one_brief(*work.after_summaries(turns, 1))
+    work.expect_turns(client, 6)
+
+
+def printed(client: Client) -> None:
+    """`pi --print` prints the answer only if it is the last message, so no brief may follow it."""
+    client.set_up()
+    client.model.script.extend([*work.filling_steps(client), Reply("The answer.")])
+    assert client.sandbox.run(*client.command, "--print", work.FIRST_PROMPT) == "The answer.\n"
+    work.expect_one_brief(*work.after_summaries(client.model.turns, 1))
+    client.model.script.extend([*work.large_steps(client, 4), Reply("Another answer.", tokens=client.full_tokens)])
+    assert client.sandbox.run(*client.command, "--print", work.FIRST_PROMPT) == "Another answer.\n"
+    assert client.model.has_just_summarised, "the client did not compact after its answer"
+
+
+def no_file(client: Client) -> None:
+    """A session with no file, such as a subagent's, goes on with no brief: not even that of another in its folder."""
+    client.set_up()
+    client.start()
+    client.ask(work.FIRST_PROMPT, *work.filling_steps(client))
+    client.exit()
+    client.start("--no-session")
+    turns = client.ask("Count the files.", *work.filling_steps(client))
+    work.after_summaries(turns, 1)
+    client.start_afresh()
+    work.expect_blank(*turns, *client.ask("Count them again."))
+    client.exit()
+
+
+def guard(client: Client) -> None:
+    """The `recall` tool comes only with the guard, and the brief comes either way."""
+    for flags in ([], ["--guard"]):
+        client.set_up(*flags)
+        client.start()
+        turns = client.ask(work.FIRST_PROMPT, *work.filling_steps(client), work.small_step(client))
+        client.exit()
+        assert any(tool["name"] == "recall" for tool in turns[0].body["tools"]) == bool(flags)
+        work.expect_one_brief(*work.after_summaries(turns, 1))
