@@ -7,7 +7,7 @@ from agents.client import Client
 from agents.codex import Codex
 from agents.gptme import Gptme
 from agents.pi import Pi
-from scenarios import compaction, faults, fresh_start, in_claude, in_gptme, in_pi
+from scenarios import compaction, faults, fresh_start, in_claude, in_codex, in_gptme, in_pi
 
 Scenario = Callable[[Client], None]
 
@@ -21,7 +21,9 @@ COMMON = (compaction.automatic, compaction.control, compaction.manual)
 FRESH = (fresh_start.fresh, fresh_start.fresh_twice)
 SCENARIOS = {
     "claude": by_name(*COMMON, *FRESH, in_claude.subagent),
-    "codex": by_name(*COMMON),
-    "pi": by_name(*COMMON, *FRESH, faults.faults, in_pi.end_of_run, in_pi.overflow, in_pi.printed, in_pi.no_file, in_pi.guard),
+    "codex": by_name(*COMMON, in_codex.trust),
+    "pi": by_name(
+        *COMMON, *FRESH, faults.faults, in_pi.end_of_run, in_pi.overflow, in_pi.printed, in_pi.no_file, in_pi.guard
+    ),
     "gptme": by_name(*COMMON, faults.faults, in_gptme.trim, in_gptme.overflow, in_gptme.subagent, in_gptme.server),
 }

@@ -13,7 +13,11 @@ GPTME = "gptme[server]==0.35.1"
 
 
 def program_folders(clients: Path) -> list[Path]:
-    return [clients / "node/bin", clients / "gptme/bin", *(clients / name / "node_modules/.bin" for name in NPM_PACKAGES)]
+    return [
+        clients / "node/bin",
+        clients / "gptme/bin",
+        *(clients / name / "node_modules/.bin" for name in NPM_PACKAGES),
+    ]
 
 
 def install(clients: Path, agent: str) -> None:

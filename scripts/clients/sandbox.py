@@ -32,7 +32,7 @@ class Sandbox:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
 
-    def run(self, *command: str) -> str:
+    def run(self, *command: str, may_fail: bool = False) -> str:
         done = subprocess.run(
             command,
             cwd=self.project,
@@ -42,5 +42,5 @@ class Sandbox:
             text=True,
             timeout=COMMAND_TIMEOUT_SECONDS,
         )
-        assert done.returncode == 0, f"`{' '.join(command)}` failed: {done.stderr}"
+        assert may_fail or done.returncode == 0, f"`{' '.join(command)}` failed: {done.stderr}"
         return done.stdout

@@ -13,7 +13,7 @@ PAUSE_SECONDS = 0.7
 
 
 def tidy(screen: str) -> str:
-    return "\n".join([line.rstrip() for line in screen.splitlines() if line.strip()][-30:])
+    return "\n".join([line.rstrip() for line in screen.splitlines() if line.strip()][-20:])
 
 
 class Terminal:

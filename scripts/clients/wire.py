@@ -7,7 +7,7 @@ from script import Json, Reply
 OUTPUT_TOKENS = 20
 OVERFLOW: Json = {
     "type": "error",
-    "error": {"type": "invalid_request_error", "message": "prompt is too long: 250000 tokens > 200000 maximum"},
+    "error": {"type": "invalid_request_error", "message": "prompt is too long for the model"},
 }
 
 
@@ -37,7 +37,9 @@ def anthropic_events(message: Json) -> list[Json]:
         events.append({"type": "content_block_start", "index": index, "content_block": empty})
         events.append({"type": "content_block_delta", "index": index, "delta": delta})
         events.append({"type": "content_block_stop", "index": index})
-    events.append({"type": "message_delta", "delta": {"stop_reason": message["stop_reason"]}, "usage": message["usage"]})
+    events.append(
+        {"type": "message_delta", "delta": {"stop_reason": message["stop_reason"]}, "usage": message["usage"]}
+    )
     return [*events, {"type": "message_stop"}]
 
 

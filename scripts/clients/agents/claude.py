@@ -1,7 +1,8 @@
 import json
 
-from agents.client import DUMMY_KEY, Client
 from script import Call
+
+from agents.client import DUMMY_KEY, Client
 
 
 class Claude(Client):

@@ -1,5 +1,6 @@
-from agents.client import DUMMY_KEY, Client
 from script import Call
+
+from agents.client import DUMMY_KEY, Client
 
 CONFIG = """\
 model = "gpt-5.5"

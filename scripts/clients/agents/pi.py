@@ -1,7 +1,8 @@
 import json
 
-from agents.client import DUMMY_KEY, Client
 from script import Call
+
+from agents.client import DUMMY_KEY, Client
 
 
 class Pi(Client):
@@ -16,7 +17,9 @@ class Pi(Client):
 
     def configure(self) -> None:
         self.sandbox.environment |= {"ANTHROPIC_API_KEY": DUMMY_KEY, "PI_OFFLINE": "1"}
-        self.sandbox.write(".pi/agent/models.json", json.dumps({"providers": {"anthropic": {"baseUrl": self.model.url}}}))
+        self.sandbox.write(
+            ".pi/agent/models.json", json.dumps({"providers": {"anthropic": {"baseUrl": self.model.url}}})
+        )
 
     def shell(self, command: str) -> Call:
         return Call("bash", {"command": command})

@@ -1,8 +1,9 @@
 """Compactions, as every client has them."""
 
 from agents.client import Client
-from scenarios import work
 from script import Request
+
+from scenarios import work
 
 
 def compact_twice(client: Client) -> list[Request]:

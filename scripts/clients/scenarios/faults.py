@@ -1,6 +1,9 @@
 """Our code that runs inside a client, when the agentgem program is broken."""
 
+import re
+
 from agents.client import Client
+
 from scenarios import work
 
 BROKEN_PROGRAMS = [
@@ -10,6 +13,7 @@ BROKEN_PROGRAMS = [
     "echo null",
     "echo 'it went wrong' >&2; exit 1",
 ]
+COMPLAINT = re.compile("Traceback|Error|it went wrong")
 
 
 def faults(client: Client) -> None:
@@ -24,8 +28,8 @@ def faults(client: Client) -> None:
             program.chmod(0o755)
         turns = client.ask(work.FIRST_PROMPT, *work.filling_steps(client))
         work.expect_no_brief(*work.after_summaries(turns, 1))
-    complaints = [line for line in client.terminal.seen if "agentgem" in line or "it went wrong" in line]
-    assert all(line.strip() == "agentgem.ts" or "plugin" in line for line in complaints), f"the user saw {complaints}"
+    complaints = list(filter(COMPLAINT.search, client.terminal.seen))
+    assert not complaints, f"the user saw {complaints}"
 
     mended.replace(program)
     work.expect_one_brief(*work.after_summaries(client.ask(work.NEXT_PROMPT, *work.filling_steps(client)), 1))

@@ -1,6 +1,7 @@
 """Fresh starts, in the clients that say which session was left."""
 
 from agents.client import Client
+
 from scenarios import work
 
 # Full enough for a nudge, and not for a compaction.

@@ -1,8 +1,9 @@
 """What only Claude Code does."""
 
 from agents.client import Client
-from scenarios import work
 from script import Call, Reply
+
+from scenarios import work
 
 
 def subagent(client: Client) -> None:

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from agents.client import Client
 from agents.gptme import MODEL
-from scenarios import work
 from script import Call, Json, Reply, Request
+
+from scenarios import work
 
 # Any port is free in the scenario's own network.
 PORT = 5700
@@ -26,7 +27,7 @@ def trim(client: Client) -> None:
     client.start()
     for prompt in (work.FIRST_PROMPT, work.NEXT_PROMPT):
         # Only output that is a dozen steps old is trimmed.
-        steps = [*work.large_steps(client, 7), *[work.small_step(client)] * 12]
+        steps = [*work.large_steps(client, 10), *[work.small_step(client)] * 12]
         steps = [replace(step, tokens=20_000) for step in steps]
         work.expect_one_brief(client.ask(prompt, *steps, work.small_step(client, client.full_tokens))[-1])
     client.exit()
@@ -50,17 +51,21 @@ def subagent(client: Client) -> None:
     client.start("--tools", "+subagent")
     client.ask(work.FIRST_PROMPT, *work.filling_steps(client))
     delegate = Call("ipython", {"code": 'subagent("count", "Count the files.")\nprint(subagent_wait("count"))'})
-    steps = [Reply("Delegating.", delegate), Reply("```complete\nThere are none.\n```\n")]
-    before, of_subagent, after = client.ask(work.NEXT_PROMPT, *steps)
+    work.expect_one_brief(*client.ask(work.NEXT_PROMPT, Reply("Delegating.", delegate)))
     client.exit()
-    work.expect_blank(of_subagent)
-    work.expect_one_brief(before, after)
+    # Its tools are described in its prompt, so the script does not take its requests for turns.
+    others = [Request(body) for body in client.model.received if not body.get("tools")]
+    of_subagent = [request for request in others if "Count the files." in request.last_words]
+    assert of_subagent, "no subagent ran"
+    work.expect_blank(*of_subagent)
 
 
 def call_server(method: str, path: str, body: Json) -> Json:
     headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json"}
     url = f"http://127.0.0.1:{PORT}/api/v2/conversations/{path}"
-    with urllib.request.urlopen(urllib.request.Request(url, json.dumps(body).encode(), headers, method=method)) as answer:
+    with urllib.request.urlopen(
+        urllib.request.Request(url, json.dumps(body).encode(), headers, method=method)
+    ) as answer:
         return dict(json.load(answer))
 
 
@@ -78,7 +83,7 @@ def server(client: Client) -> None:
         before = len(client.model.turns)
         client.model.script.extend([*replies, Reply("Finished.")])
         call_server("POST", name, {"role": "user", "content": prompt})
-        call_server("POST", f"{name}/step", {"session_id": sessions[name], "auto_confirm": True})
+        call_server("POST", f"{name}/step", {"session_id": sessions[name], "auto_confirm": len(replies) + 1})
         client.terminal.wait_until(lambda: not client.model.script, "the last step")
         return client.model.turns[before:]
 

@@ -1,8 +1,9 @@
 """What only Pi does."""
 
 from agents.client import Client
-from scenarios import work
 from script import Reply
+
+from scenarios import work
 
 
 def end_of_run(client: Client) -> None:

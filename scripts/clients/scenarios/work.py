@@ -8,7 +8,7 @@ from script import BRIEF_START, Reply, Request
 RULE = "Never touch the vendor folder."
 FIRST_PROMPT = f"Make the parser faster. {RULE}"
 NEXT_PROMPT = "Now look at the lexer."
-NOTICE = re.compile(r"agentgem.*carried", re.IGNORECASE)
+NOTICE = re.compile(r"AgentGem carried .* in a brief of [\d.]+ kB")
 
 
 def small_step(client: Client, tokens: int | None = None) -> Reply:
@@ -18,7 +18,10 @@ def small_step(client: Client, tokens: int | None = None) -> Reply:
 def large_steps(client: Client, count: int) -> list[Reply]:
     """About 7,000 tokens each. Pi and gptme keep the last 20,000, so it takes four to push the first prompt out."""
     first = len(client.model.turns) + len(client.model.script)
-    return [Reply("Timing it.", client.shell(f"seq -f 'run {first + step}, sample %g: parsed in 12 ms with no errors' 580")) for step in range(count)]
+    return [
+        Reply("Timing it.", client.shell(f"seq -f 'run {first + step}, sample %g: parsed in 12 ms with no errors' 580"))
+        for step in range(count)
+    ]
 
 
 def filling_steps(client: Client, large: int = 4) -> list[Reply]:
