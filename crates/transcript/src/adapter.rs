@@ -77,7 +77,7 @@ impl Extension {
     /// The value of the constant `name` in an extension's `text`. `setup` writes these as JSON.
     pub fn setting<T: DeserializeOwned>(text: &str, name: &str) -> Option<T> {
         let (_, rest) = text.split_once(&format!("{name} = "))?;
-        serde_json::Deserializer::from_str(rest).into_iter().next()?.ok()
+        serde_json::from_str(rest.lines().next()?.trim_end_matches(';')).ok()
     }
 }
 
