@@ -5,6 +5,7 @@ mod agents;
 mod api;
 mod caches;
 mod console;
+mod delivery;
 mod faults;
 mod guard_new_output;
 mod guard_old_output;

@@ -80,6 +80,6 @@ fn setup_adds_the_hook_on_request_keeps_it_and_removes_it() {
     home.text(&["setup", "claude", "--remove"]);
     assert_eq!(fs::read_to_string(&settings).unwrap(), "{ }");
     for agent in ["gptme", "codex"] {
-        assert!(home.text(&["setup", agent]).contains("`agentgem run --`"));
+        assert!(home.text(&["setup", agent, "--guard"]).contains("Put `agentgem run --` before"));
     }
 }

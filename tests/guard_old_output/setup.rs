@@ -8,7 +8,7 @@ const EXTENSION: &str = ".pi/agent/extensions/agentgem.ts";
 fn the_extension_is_installed_only_on_request_and_removed_again() {
     let home = Home::new();
     let path = home.path(EXTENSION);
-    home.text(&["setup", "pi"]);
+    home.text(&["setup", "pi", "--no-carry"]);
     assert!(home.text(&["setup", "pi", "--guard", "--dry-run"]).contains("registerTool"));
     assert!(!path.exists());
     home.text(&["setup", "pi", "--guard"]);

@@ -7,7 +7,8 @@ use super::BROKEN_CONFIG;
 use crate::support::{Claude, Desktop, Home, until};
 
 const MINIMAL: &str = "[nudge]\nminimal = true";
-const MINIMAL_BODY: &str = "Now mixed: 140k of 167k tokens (84%).\nCompact it, or start a fresh session.";
+const MINIMAL_BODY: &str =
+    "Now mixed: 140k of 167k tokens (84%).\nRun `agentgem handoff --copy`, then run /clear and paste.";
 
 #[test]
 fn a_bad_config_is_reported_and_the_last_good_one_stays() {

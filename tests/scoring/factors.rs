@@ -101,10 +101,8 @@ fn advice_counts_areas_and_guesses_at_no_tasks_and_no_compaction() {
     let log = edits(&home, &["crates/a/x", "crates/b/x", "crates/c/x", "crates/d/x", "crates/e/x"].repeat(3));
     log.turn(140_000);
     let report = home.report(&log.path);
-    assert_eq!(
-        report["advice"],
-        "The work spans 5 areas of the project. Run /compact, or copy `agentgem handoff` and run /clear."
-    );
+    let remedy = format!("Run `agentgem handoff {} --copy`, then run /clear and paste.", &log.id[..8]);
+    assert_eq!(report["advice"], format!("The work spans 5 areas of the project. {remedy}"));
     let advice = json!([
         "Run /compact at the next pause in the work.",
         "If the next step needs few of these files, copy `agentgem handoff` and run /clear.",

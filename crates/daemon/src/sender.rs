@@ -134,7 +134,7 @@ impl NudgeSender {
             return;
         }
         *latest = summary.last_active;
-        let Some((mut nudge, _)) = nudge::compose(summary, settings.nudge.minimal) else { return };
+        let Some(mut nudge) = nudge::standing(summary) else { return };
         if summary.standing.nudge.is_some_and(|turn| turn.at.is_none()) {
             nudge.turn_at = policy::stand_in_time(&nudge, summary.last_active, &self.record);
         }
@@ -154,9 +154,10 @@ impl NudgeSender {
             let silence = policy::silenced_by(&nudge, &settings, now);
             let reason = if silence.is_some() { Reason::Silenced } else { Reason::Sending };
             self.holds.insert(key, Hold { reason, turn_at: summary.last_active, pause });
+            let (nudge, _) = nudge::compose(nudge.clone(), summary, &settings);
             match silence {
-                Some(silence) => self.enter(nudge.clone(), channel, Outcome::Silenced, Some(silence.to_owned()), None),
-                None => self.send(nudge.clone(), channel, &settings),
+                Some(silence) => self.enter(nudge, channel, Outcome::Silenced, Some(silence.to_owned()), None),
+                None => self.send(nudge, channel, &settings),
             }
         }
     }

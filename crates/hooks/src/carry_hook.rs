@@ -6,7 +6,7 @@ use anyhow::Result;
 use logs::{Log, short_id};
 use query::{Client, HandoffQuery, LastEpoch, LastEpochQuery};
 use settings::Settings;
-use store::carry::CarryNotes;
+use store::carry::{CarryNotes, Progress};
 use store::nudges::NudgeLog;
 use transcript::{Agent, CarryEvent, Previous, one_line};
 
@@ -70,19 +70,20 @@ fn after_fresh_start(client: &mut Client, fresh: Option<&Path>, left: Log) -> Re
 
 /// Whether the user left this epoch to go on with its work. Any other fresh start is probably a new task.
 fn is_due(agent: Agent, epoch: &LastEpoch, settings: &Settings) -> bool {
-    let Some(start) = epoch.start else { return false };
-    let is_since_start = |at| start.turn == 1 || start.at.is_some_and(|began| at >= began);
+    // With no turn yet, it has done no work since its own brief.
+    let Some(first_turn) = epoch.first_turn else { return false };
+    let is_in_epoch = |asked: Progress| asked.compactions == epoch.compactions && asked.turns >= first_turn - 1;
     let data = &settings.folders.data;
     // The daemon may have scored under other settings than ours, and what its nudge promised has to hold.
     let was_told = || {
         let record = NudgeLog::new(data).read_mentioning(&epoch.session).unwrap_or_default();
         let mut nudges = record.iter().map(|entry| &entry.nudge);
         nudges.any(|nudge| {
-            nudge.agent == agent && nudge.session == epoch.session && (start.turn..=epoch.turns).contains(&nudge.turn)
+            nudge.agent == agent && nudge.session == epoch.session && (first_turn..=epoch.turns).contains(&nudge.turn)
         })
     };
     epoch.has_nudge
-        || CarryNotes::in_folder(data).last_handoff(agent, &epoch.session).is_some_and(is_since_start)
+        || CarryNotes::in_folder(data).last_handoff(agent, &epoch.session).is_some_and(is_in_epoch)
         || was_told()
 }
 

@@ -2,7 +2,7 @@
 //!
 //! There is no I/O, no clock and no agent's field name here: the same events and rules always give the same result.
 
-mod advice;
+pub mod advice;
 mod areas;
 mod category;
 mod episodes;

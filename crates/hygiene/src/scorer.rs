@@ -94,8 +94,8 @@ pub struct Standing {
     pub worst: Worst,
     pub drift_score: u32,
     pub compactions: u32,
-    /// What to do, while the verdict is not bounded or a nudge stands.
-    pub advice: Option<String>,
+    /// How the advice begins, while a nudge stands.
+    pub nudge_cause: Option<String>,
     /// The last nudge of the current epoch.
     pub nudge: Option<NudgeTurn>,
     pub last_turn_at: Option<Timestamp>,
@@ -204,6 +204,11 @@ impl Scorer {
         matches!(self.next_transition, Transition::Compacted { .. })
     }
 
+    /// `None` before the first reply, and between a compaction and the next one.
+    pub fn first_turn_of_epoch(&self) -> Option<u32> {
+        (self.open.is_some() && !self.is_compacted()).then_some(self.epoch_start as u32 + 1)
+    }
+
     /// Whether `reply`, if it came next, would be the first turn after a reset of the context.
     pub fn would_begin_epoch(&self, reply: &Reply, rules: &Rules) -> bool {
         let previous = self.epoch().last_tokens();
@@ -306,7 +311,7 @@ impl Scorer {
                 estimated: current.is_some_and(|open| open.estimated),
                 turns_left: current.and_then(|_| forecast::turns_left(self.epoch(), limit.tokens)),
             },
-            advice: nudge.map(|_| advice::for_session(&now, &self.window, self.judge.area_count(), agent)),
+            nudge_cause: nudge.map(|_| advice::cause(&now, &self.window, self.judge.area_count())),
             now,
             worst: past.worst,
             drift_score: past.drift_score,

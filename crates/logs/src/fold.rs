@@ -10,7 +10,7 @@ use settings::{Checkout, Settings};
 use store::state::{ColumnTail, FoldState};
 use transcript::{Depth, Event, Host, Reader, hash};
 
-use crate::{Bookmark, Log, Position, Session, Stamp, Summary};
+use crate::{Adviser, Bookmark, Log, Position, Session, Stamp, Summary};
 
 /// One event on its way into the scorer.
 pub struct Step<'a> {
@@ -137,8 +137,8 @@ impl Fold {
         read.with_context(|| format!("cannot read {}", self.log.path.display()))
     }
 
-    pub fn session(&self, rules: &Rules) -> Session {
-        self.summary(rules).session()
+    pub fn session(&self, settings: &Settings) -> Session {
+        Adviser::new(settings).session(&self.summary(&settings.rules))
     }
 
     pub fn summary(&self, rules: &Rules) -> Summary {

@@ -159,7 +159,15 @@ fn restart(mut fold: Fold, settings: &Settings) -> Fold {
 fn answers(detail: &Detail, settings: &Settings) -> Value {
     let (fold, rules) = (detail.fold(), &settings.rules);
     let (timeline, window) = (detail.timeline(rules), fold.scorer().window().largest());
-    json!([fold.session(rules), timeline, window, detail.process(), detail.phases(), detail.brief(), detail.savings()])
+    json!([
+        fold.session(settings),
+        timeline,
+        window,
+        detail.process(),
+        detail.phases(),
+        detail.brief(),
+        detail.savings()
+    ])
 }
 
 fn assert_detail_is_whole(details: &Details, log: &Log, settings: &Settings) {

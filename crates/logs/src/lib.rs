@@ -1,5 +1,6 @@
 //! Finds, follows and folds one session. It knows of no other session, and of no cache that spans them.
 
+mod adviser;
 mod agent_ledger;
 mod detail;
 mod details;
@@ -11,6 +12,7 @@ mod sources;
 mod stamp;
 mod summary;
 
+pub use adviser::Adviser;
 pub use agent_ledger::read_agent_ledger;
 pub use detail::Detail;
 pub use details::Details;

@@ -73,8 +73,8 @@ impl Summary {
         hygiene::is_live(self.turns, self.last_active, now)
     }
 
-    pub fn session(&self) -> Session {
-        let Standing { context, now, worst, drift_score, compactions, advice, sketch, .. } = self.standing.clone();
+    pub(crate) fn session(&self, advice: Option<String>) -> Session {
+        let Standing { context, now, worst, drift_score, compactions, sketch, .. } = self.standing.clone();
         Session {
             id: self.id.clone(),
             agent: self.log.agent,

@@ -9,6 +9,6 @@ pub mod policy;
 mod silence;
 
 pub use delivery::{Delivery, deliveries, record_size};
-pub use message::{Message, compose};
+pub use message::{Message, compose, standing};
 pub use silence::{set_muted, snooze};
 pub use store::nudges::{Attempt, Channel, Nudge, Outcome};

@@ -1,8 +1,9 @@
 //! The words of a nudge.
 
 use hygiene::short;
-use logs::{Session, Summary};
+use logs::{Adviser, Session, Summary};
 use serde::{Deserialize, Serialize};
+use settings::Settings;
 use store::nudges::Nudge;
 use transcript::{is_invisible, one_line};
 
@@ -19,12 +20,14 @@ pub struct Message {
 }
 
 impl Message {
-    fn about(session: &Session, tokens: u64, is_minimal: bool) -> Self {
-        let advice = if is_minimal { Some("Compact it, or start a fresh session.") } else { session.advice.as_deref() };
+    fn about(summary: &Summary, tokens: u64, settings: &Settings) -> Self {
+        let (adviser, is_minimal) = (Adviser::new(settings), settings.nudge.minimal);
+        let session = &adviser.session(summary);
+        let advice = if is_minimal { Some(adviser.remedy(summary, None)) } else { session.advice.clone() };
         Self {
             names: (!is_minimal).then(|| visible(&names(session))),
             size: size(session, tokens),
-            advice: visible(advice.unwrap_or_default()),
+            advice: visible(&advice.unwrap_or_default()),
         }
     }
 
@@ -44,28 +47,31 @@ fn visible(text: &str) -> String {
     text.replace(is_invisible, "")
 }
 
-/// The nudge that stands for a session, if its last turn is its own.
-pub fn compose(summary: &Summary, is_minimal: bool) -> Option<(Nudge, Message)> {
+/// The nudge that stands for a session, if its last turn is its own. It has no body until [`compose`] gives it one.
+pub fn standing(summary: &Summary) -> Option<Nudge> {
     let turn = summary.standing.nudge.filter(|_| summary.standing.own_last_reply.is_some())?;
-    let session = summary.session();
-    let tokens = session.context.tokens?;
-    let message = Message::about(&session, tokens, is_minimal);
-    let nudge = Nudge {
-        agent: session.agent,
-        session: session.id,
-        project: session.project,
-        branch: session.branch,
+    let context = &summary.standing.context;
+    Some(Nudge {
+        agent: summary.log.agent,
+        session: summary.id.clone(),
+        project: summary.project.clone(),
+        branch: summary.branch.clone(),
         turn: turn.turn,
         // With no time of its own, the turn gets one that is the same at every look.
         turn_at: turn.at.unwrap_or(summary.started.min(summary.last_active)),
         verdict: turn.verdict,
-        tokens,
-        limit: session.context.limit,
-        turns_left: session.context.turns_left,
+        tokens: context.tokens?,
+        limit: context.limit,
+        turns_left: context.turns_left,
         title: TITLE.to_owned(),
-        body: message.body(),
-    };
-    Some((nudge, message))
+        body: String::new(),
+    })
+}
+
+/// Puts `nudge` into words. That reads the agent's settings, so it waits until there is someone to tell.
+pub fn compose(nudge: Nudge, summary: &Summary, settings: &Settings) -> (Nudge, Message) {
+    let message = Message::about(summary, nudge.tokens, settings);
+    (Nudge { body: message.body(), ..nudge }, message)
 }
 
 /// People run several sessions in one repository, so the project alone does not tell which this is.

@@ -80,7 +80,7 @@ pub fn events(log: Log, settings: &Settings, selection: &Selection, sink: &mut d
     let (wanted, last) = (selection.turns.as_ref().map_or(0, |turns| *turns.start()), fold.reader().facts().turns);
     // A prompt that has no answer yet belongs to the turn after the last.
     ensure!(wanted <= u64::from(last) + 1, "there is no turn {wanted}; the session's last is {last}");
-    Ok(TranscriptEnd { session: fold.session(&settings.rules), skipped_lines: fold.reader().skipped_lines() })
+    Ok(TranscriptEnd { session: fold.session(settings), skipped_lines: fold.reader().skipped_lines() })
 }
 
 /// The log as its agent wrote it.

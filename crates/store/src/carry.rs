@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use jiff::{SignedDuration, Timestamp};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use transcript::{Agent, hash};
 
@@ -20,10 +21,17 @@ const KEEP_FOR: SignedDuration = SignedDuration::from_hours(7 * 24);
 const KEEP_LEAVING_FOR: SignedDuration = SignedDuration::from_secs(60);
 
 #[derive(Serialize, Deserialize)]
-struct Note {
+struct Note<T> {
     format: u32,
     at: Timestamp,
-    log: Option<PathBuf>,
+    content: T,
+}
+
+/// How far a session had come. It places a moment in an epoch whatever the clock said.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Progress {
+    pub turns: u32,
+    pub compactions: u32,
 }
 
 pub struct CarryNotes {
@@ -36,30 +44,30 @@ impl CarryNotes {
     }
 
     /// Notes that a brief of `session`, which is a whole id, has been asked for just now.
-    pub fn note_handoff(&self, agent: Agent, session: &str) -> io::Result<()> {
-        self.write(&name("handoff", agent, session), None)
+    pub fn note_handoff(&self, agent: Agent, session: &str, progress: Progress) -> io::Result<()> {
+        self.write(&name("handoff", agent, session), progress)
     }
 
-    /// When a brief of `session` was last asked for.
-    pub fn last_handoff(&self, agent: Agent, session: &str) -> Option<Timestamp> {
-        Some(read(&self.folder.join(name("handoff", agent, session)), KEEP_FOR)?.at)
+    /// How far `session` had come when a brief of it was last asked for.
+    pub fn last_handoff(&self, agent: Agent, session: &str) -> Option<Progress> {
+        read(&self.folder.join(name("handoff", agent, session)), KEEP_FOR)
     }
 
     /// Notes that the session of the log `fresh` began where a client left that of `previous`.
     pub fn note_previous(&self, agent: Agent, fresh: &Path, previous: &Path) -> io::Result<()> {
-        self.write(&name("previous", agent, &agent.layout().session_name(fresh)), Some(previous))
+        self.write(&name("previous", agent, &agent.layout().session_name(fresh)), previous)
     }
 
     /// The log of the session that the one of the log `fresh` follows, whether or not it got a brief of it.
     /// Only the name of `fresh` matters, so it need not exist yet.
     pub fn previous(&self, agent: Agent, fresh: &Path) -> Option<PathBuf> {
-        read(&self.folder.join(name("previous", agent, &agent.layout().session_name(fresh))), KEEP_FOR)?.log
+        read(&self.folder.join(name("previous", agent, &agent.layout().session_name(fresh))), KEEP_FOR)
     }
 
     /// Notes that `client` is leaving the session of `log` for a fresh one.
     pub fn note_leaving(&self, agent: Agent, client: &str, log: &Path) -> io::Result<()> {
         let name = format!("{}-{:016x}", name("leaving", agent, client), hash(log.as_os_str().as_encoded_bytes()));
-        self.write(&name, Some(log))
+        self.write(&name, log)
     }
 
     /// The logs that a client of this name has just left. Each is handed out once.
@@ -68,9 +76,9 @@ impl CarryNotes {
         let is_its =
             |path: &PathBuf| path.as_os_str().as_encoded_bytes().starts_with(prefix.as_os_str().as_encoded_bytes());
         let take = |path: PathBuf| {
-            let note = read(&path, KEEP_LEAVING_FOR);
+            let log = read(&path, KEEP_LEAVING_FOR);
             fs::remove_file(path).ok()?;
-            note?.log
+            log
         };
         self.list().into_iter().filter(is_its).filter_map(take).collect()
     }
@@ -79,8 +87,8 @@ impl CarryNotes {
         fs::remove_dir_all(&self.folder)
     }
 
-    fn write(&self, name: &str, log: Option<&Path>) -> io::Result<()> {
-        let note = Note { format: FORMAT, at: Timestamp::now(), log: log.map(Path::to_owned) };
+    fn write(&self, name: &str, content: impl Serialize) -> io::Result<()> {
+        let note = Note { format: FORMAT, at: Timestamp::now(), content };
         files::replace_unsynced(&self.folder.join(name), &serde_json::to_vec(&note)?)?;
         self.prune();
         Ok(())
@@ -110,9 +118,9 @@ fn name(kind: &str, agent: Agent, key: &str) -> String {
 }
 
 /// `None` for a note that is missing, damaged, of another format or older than `max_age`.
-fn read(path: &Path, max_age: SignedDuration) -> Option<Note> {
-    let note: Note = serde_json::from_reader(io::BufReader::new(files::open_regular(path).ok()?)).ok()?;
-    (note.format == FORMAT && Timestamp::now().duration_since(note.at).abs() <= max_age).then_some(note)
+fn read<T: DeserializeOwned>(path: &Path, max_age: SignedDuration) -> Option<T> {
+    let note: Note<T> = serde_json::from_reader(io::BufReader::new(files::open_regular(path).ok()?)).ok()?;
+    (note.format == FORMAT && Timestamp::now().duration_since(note.at).abs() <= max_age).then_some(note.content)
 }
 
 #[cfg(test)]
@@ -124,7 +132,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let notes = CarryNotes::in_folder(folder.path());
         for session in 0..MAX_NOTES + 20 {
-            notes.note_handoff(Agent::Pi, &session.to_string()).unwrap();
+            notes.note_handoff(Agent::Pi, &session.to_string(), Progress::default()).unwrap();
         }
         assert_eq!(notes.list().len(), MAX_NOTES);
         assert!(notes.last_handoff(Agent::Pi, &(MAX_NOTES + 19).to_string()).is_some());

@@ -30,7 +30,7 @@ impl Detector for ContextFull {
         }
     }
 
-    fn advice(agent: &Profile) -> String {
-        format!("Run {} now, or copy `agentgem handoff` and {}.", agent.compact, agent.restart)
+    fn advice(_: &Profile) -> String {
+        "Compact it or start afresh now.".to_owned()
     }
 }

@@ -48,7 +48,7 @@ impl Detector for ContextPinned {
         format!("{} of {} turns were at least {filling} full", self.high_turns, epoch.turns.len())
     }
 
-    fn advice(agent: &Profile) -> String {
-        format!("Every turn pays for this size. Copy `agentgem handoff` and {}.", agent.restart)
+    fn advice(_: &Profile) -> String {
+        "Every turn pays for this size, until you compact or start afresh.".to_owned()
     }
 }

@@ -11,7 +11,7 @@ use jiff::{SignedDuration, Timestamp};
 use logs::Session;
 use nudge::Outcome;
 use settings::Settings;
-use store::carry::CarryNotes;
+use store::carry::{CarryNotes, Progress};
 use store::nudges::NudgeLog;
 use store::silence::Silence;
 
@@ -86,7 +86,9 @@ pub fn choose(client: &mut Client, here: &Path, purpose: Purpose) -> Result<Opti
 /// Notes that a brief of `session` was asked for, so that the next fresh start in its client gets one.
 /// The brief itself is worth more than the note, so a failure is only logged.
 pub fn note_handoff(settings: &Settings, session: &Session) {
-    if let Err(error) = CarryNotes::in_folder(&settings.folders.data).note_handoff(session.agent, &session.id) {
+    let progress = Progress { turns: session.turns, compactions: session.compactions };
+    if let Err(error) = CarryNotes::in_folder(&settings.folders.data).note_handoff(session.agent, &session.id, progress)
+    {
         let folder = settings.folders.data.display();
         tracing::warn!("a fresh start may not get this brief by itself: cannot write in {folder}: {error}");
     }

@@ -62,7 +62,7 @@ impl Question for ContentsQuery {
 
     fn answer(&self, context: &QueryContext<'_>) -> Result<Contents> {
         context.detail(&self.0, |detail| {
-            let (session, scorer) = (detail.fold().session(&context.settings.rules), detail.fold().scorer());
+            let (session, scorer) = (detail.fold().session(context.settings), detail.fold().scorer());
             let (tokens, prices) = (session.context.tokens, &context.settings.rules.prices);
             let window = tokens.map(|_| scorer.window());
             Contents {

@@ -1,7 +1,6 @@
 //! Where a session's last epoch began, and whether it earned a nudge.
 
 use anyhow::Result;
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{Needs, QueryContext, Question, Subject};
@@ -15,15 +14,10 @@ pub struct LastEpoch {
     pub session: String,
     /// Those of the whole session.
     pub turns: u32,
+    pub compactions: u32,
     /// `None` before the first reply, and between a compaction and the next one.
-    pub start: Option<EpochStart>,
+    pub first_turn: Option<u32>,
     pub has_nudge: bool,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct EpochStart {
-    pub turn: u32,
-    pub at: Option<Timestamp>,
 }
 
 impl Question for LastEpochQuery {
@@ -36,15 +30,13 @@ impl Question for LastEpochQuery {
     }
 
     fn answer(&self, context: &QueryContext<'_>) -> Result<LastEpoch> {
-        let rules = &context.settings.rules;
         context.detail(&self.0, |detail| {
-            let (summary, timeline) = (detail.fold().summary(rules), detail.timeline(rules));
-            let first = timeline.curve.iter().rfind(|point| Some(&point.turn) == timeline.epochs.last());
-            let first = first.filter(|_| summary.standing.context.tokens.is_some());
+            let summary = detail.fold().summary(&context.settings.rules);
             LastEpoch {
                 session: summary.id,
                 turns: summary.turns,
-                start: first.map(|point| EpochStart { turn: point.turn, at: point.at }),
+                compactions: summary.standing.compactions,
+                first_turn: detail.fold().scorer().first_turn_of_epoch(),
                 has_nudge: summary.standing.nudge.is_some(),
             }
         })

@@ -6,7 +6,7 @@ use analysis::savings::LoggedSavings;
 use anyhow::Result;
 use catalog::{Digest, LogHandle};
 use jiff::Timestamp;
-use logs::{Detail, Session, Summary};
+use logs::{Adviser, Detail, Session, Summary};
 use nudge::{Message, Nudge};
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +31,7 @@ impl Question for StatusLineQuery {
     }
 
     fn answer(&self, context: &QueryContext<'_>) -> Result<StatusLine> {
-        let session = summary(context, &self.0)?.session();
+        let session = Adviser::new(context.settings).session(&*summary(context, &self.0)?);
         let saved = Saved::of(logged_savings(context, &self.0)?, None, context.settings);
         Ok(StatusLine { session, saved_tokens: saved.savings.saved_tokens })
     }
@@ -58,7 +58,8 @@ impl Question for DueNudgeQuery {
     fn answer(&self, context: &QueryContext<'_>) -> Result<DueNudge> {
         let summary = summary(context, &self.0)?;
         let is_live = summary.is_session() && summary.is_live(Timestamp::now());
-        Ok(DueNudge { due: nudge::compose(&summary, context.settings.nudge.minimal).filter(|_| is_live) })
+        let due = nudge::standing(&summary).filter(|_| is_live);
+        Ok(DueNudge { due: due.map(|nudge| nudge::compose(nudge, &summary, context.settings)) })
     }
 }
 

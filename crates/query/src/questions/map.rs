@@ -28,7 +28,7 @@ impl Question for MapQuery {
 
     fn answer(&self, context: &QueryContext<'_>) -> Result<SessionMap> {
         context.detail(&self.0, |detail| SessionMap {
-            session: detail.fold().session(&context.settings.rules),
+            session: detail.fold().session(context.settings),
             phases: detail.phases(),
         })
     }

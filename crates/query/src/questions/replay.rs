@@ -93,7 +93,7 @@ impl Question for ReplayQuery {
             true
         })?;
         let ReplayOutcome { edits, curve, totals } = replay.finish();
-        let row = ReplayRow { session: fold.session(&settings.rules), mode, figures: totals.into() };
+        let row = ReplayRow { session: fold.session(settings), mode, figures: totals.into() };
         Ok(SessionReplay { row, edits, curve, totals })
     }
 }

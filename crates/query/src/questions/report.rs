@@ -34,7 +34,7 @@ impl Question for ReportQuery {
     fn answer(&self, context: &QueryContext<'_>) -> Result<Report> {
         let rules = &context.settings.rules;
         context.detail(&self.0, |detail| Report {
-            session: detail.fold().session(rules),
+            session: detail.fold().session(context.settings),
             timeline: detail.timeline(rules),
             process: detail.process(),
             skipped_lines: detail.fold().reader().skipped_lines(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use logs::{Session, Summary};
+use logs::{Adviser, Session, Summary};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -30,7 +30,7 @@ impl Question for SessionsQuery {
     }
 
     fn answer(&self, context: &QueryContext<'_>) -> Result<Sessions> {
-        Ok(Sessions::listing(self.0.sessions(context.tracker()?), &self.0))
+        Ok(Sessions::listing(self.0.sessions(context.tracker()?), &self.0, context))
     }
 }
 
@@ -69,15 +69,16 @@ impl Question for LeaderboardQuery {
                 Sort::Drift => (drift, score),
             }
         });
-        Ok(Sessions::listing(ranked, &self.filter))
+        Ok(Sessions::listing(ranked, &self.filter, context))
     }
 }
 
 impl Sessions {
-    fn listing(summaries: Vec<Arc<Summary>>, filter: &Filter) -> Self {
+    fn listing(summaries: Vec<Arc<Summary>>, filter: &Filter, context: &QueryContext<'_>) -> Self {
+        let adviser = Adviser::new(context.settings);
         Self {
             total: summaries.len(),
-            sessions: filter.cut(summaries).iter().map(|summary| summary.session()).collect(),
+            sessions: filter.cut(summaries).iter().map(|summary| adviser.session(summary)).collect(),
         }
     }
 }

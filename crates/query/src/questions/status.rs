@@ -3,7 +3,7 @@
 use anyhow::Result;
 use catalog::{Problem, Tracker};
 use jiff::Timestamp;
-use logs::Session;
+use logs::{Adviser, Session};
 use serde::{Deserialize, Serialize};
 use store::silence::Silence;
 use transcript::Agent;
@@ -97,12 +97,13 @@ impl Status {
                 sessions,
             }
         });
+        let adviser = Adviser::new(&settings);
         Self {
             daemon,
             sessions: tracker
                 .sessions(|summary| summary.is_live(now))
                 .iter()
-                .map(|summary| summary.session())
+                .map(|summary| adviser.session(summary))
                 .collect(),
             roots: roots.collect(),
             reading: Reading { unreadable: census.unreadable, ..reading },
