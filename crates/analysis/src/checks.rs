@@ -22,16 +22,17 @@ fn is_among(words: &str, word: &str) -> bool {
 /// The verify step in a call, as a command without its surroundings: `cargo test` for `cd x && cargo test | tail`.
 pub(crate) fn step(call: &Call<'_>) -> Option<String> {
     let Action::Shell { command, .. } = &call.action else { return None };
-    let checks: Vec<String> = simple_commands(&command.decode())
-        .iter()
-        .filter(|words| is_check(words))
-        .map(|words| words.join(" "))
-        .collect();
+    step_among(&simple_commands(&command.decode()))
+}
+
+/// The same for a script that is split into its `commands`.
+pub fn step_among(commands: &[Vec<String>]) -> Option<String> {
+    let checks: Vec<String> = commands.iter().filter(|words| is_check(words)).map(|words| words.join(" ")).collect();
     (!checks.is_empty()).then(|| one_line(&checks.join(" && "), 200))
 }
 
 /// The program that does the work, and its arguments.
-fn without_launchers<'a>(words: impl Iterator<Item = &'a str>) -> (&'a str, Vec<&'a str>) {
+pub fn without_launchers<'a>(words: impl Iterator<Item = &'a str>) -> (&'a str, Vec<&'a str>) {
     let is_lead = |word: &&str| {
         is_among(LAUNCHERS, word) || word.starts_with(|first: char| first == '-' || first.is_ascii_digit())
     };
@@ -39,7 +40,7 @@ fn without_launchers<'a>(words: impl Iterator<Item = &'a str>) -> (&'a str, Vec<
     (words.next().unwrap_or_default(), words.collect())
 }
 
-fn is_check(words: &[String]) -> bool {
+pub fn is_check(words: &[String]) -> bool {
     let (path, arguments) = without_launchers(words.iter().map(String::as_str));
     let program = transcript::paths::name(path);
     let names_task = |word: &str| word.split([':', '-', '_', '.', '/']).any(|part| is_among(TASKS, part));
@@ -64,7 +65,7 @@ fn is_check(words: &[String]) -> bool {
 }
 
 /// Whether a pass of `step` makes a failure of `other` old news: the same tool has checked at least as much.
-pub(crate) fn covers(step: &str, other: &str) -> bool {
+pub fn covers(step: &str, other: &str) -> bool {
     fn commands(step: &str) -> impl Iterator<Item = (&str, Vec<&str>)> {
         step.split(" && ").map(|command| without_launchers(command.split(' ')))
     }
@@ -76,7 +77,7 @@ pub(crate) fn covers(step: &str, other: &str) -> bool {
 }
 
 /// Whether a verify step passed; `None` if it did not run to its end.
-fn has_passed(result: &ToolResult<'_>) -> Option<bool> {
+pub fn has_passed(result: &ToolResult<'_>) -> Option<bool> {
     const UNFINISHED: [&str; 5] = [
         "Process running with",
         "running in background",
@@ -92,7 +93,7 @@ fn has_passed(result: &ToolResult<'_>) -> Option<bool> {
     Some(!result.failed && !text.lines().any(reports_failure))
 }
 
-pub(crate) fn reports_failure(line: &str) -> bool {
+pub fn reports_failure(line: &str) -> bool {
     const OPENINGS: [&str; 7] = [
         "FAIL",
         "--- FAIL",

@@ -2,10 +2,10 @@
 //!
 //! Each module has an observer that is shown the events in order. As in `hygiene`, there is no I/O and no clock.
 
-mod checks;
+pub mod checks;
 pub mod entries;
 pub mod habits;
-pub mod handoff;
+
 pub mod phases;
 pub mod process;
 

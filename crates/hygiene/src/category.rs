@@ -10,6 +10,7 @@ pub enum Category {
     Instructions,
     Skills,
     Summary,
+    Brief,
     User,
     Output,
     Thinking,

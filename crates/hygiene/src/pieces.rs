@@ -59,6 +59,7 @@ impl TurnPieces {
                     Source::Skill => Category::Skills,
                     Source::Subagent => Category::Subagents,
                     Source::Summary => Category::Summary,
+                    Source::Brief => Category::Brief,
                     Source::Reminder => Category::Injections,
                 };
                 self.add(piece(category, &injection.label, estimate(injection.text.size())));

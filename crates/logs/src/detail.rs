@@ -1,6 +1,5 @@
 //! All that is worked out about one session beyond its verdict, in one fold that can be stored and resumed.
 
-use analysis::handoff::Briefer;
 use analysis::phases::{Mapper, Phase};
 use analysis::process::{Auditor, Process};
 use analysis::savings::{LoggedSavings, SaveFinder};
@@ -10,7 +9,7 @@ use hygiene::{Recorder, Rules, Timeline};
 use serde::{Deserialize, Serialize};
 use settings::Settings;
 
-use crate::{Fold, Log, Step, read_agent_ledger};
+use crate::{Fold, Log, Step, briefs, read_agent_ledger};
 
 pub struct Detail {
     fold: Fold,
@@ -22,17 +21,18 @@ struct Observers {
     timeline: Recorder,
     process: Auditor,
     phases: Mapper,
-    brief: Briefer,
+    brief: brief::Recorder,
     saves: SaveFinder,
     warnings: WarningCounts,
 }
 
 impl Observers {
-    fn observe(&mut self, &Step { event, reader, scorer, .. }: &Step<'_>, rules: &Rules) {
-        self.timeline.observe(event, scorer, rules);
+    fn observe(&mut self, step: &Step<'_>, log: &Log, settings: &Settings) {
+        let &Step { event, reader, scorer, .. } = step;
+        self.timeline.observe(event, scorer, &settings.rules);
         self.process.observe(event, reader.facts());
         self.phases.observe(event, reader.facts());
-        self.brief.observe(event, reader.facts());
+        briefs::observe(&mut self.brief, step, &[log], settings);
         self.saves.observe(event, reader.agent().profile().edits_save);
         self.warnings.observe(event);
     }
@@ -52,8 +52,9 @@ impl Detail {
             self.fold.look_up_name(&settings.machine());
             return Ok(());
         }
+        let log = self.fold.log().clone();
         self.fold.read_on(settings, &mut |step| {
-            self.observers.observe(step, &settings.rules);
+            self.observers.observe(step, &log, settings);
             true
         })
     }
@@ -84,8 +85,14 @@ impl Detail {
         self.observers.phases.clone().finish()
     }
 
-    pub fn brief(&self) -> String {
-        self.observers.brief.clone().finish(self.fold.reader().facts())
+    pub(crate) fn brief(&self, max_bytes: usize) -> String {
+        briefs::write(&self.observers.brief, self.fold.reader(), max_bytes)
+    }
+
+    /// What it would take to fold this again.
+    pub(crate) fn bytes_read(&self) -> u64 {
+        let prefix = self.fold.reader().facts().prefix.as_ref();
+        self.fold.bytes_read().saturating_add(prefix.map_or(0, |prefix| prefix.bytes))
     }
 
     pub fn savings(&self) -> LoggedSavings {

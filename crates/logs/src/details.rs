@@ -53,6 +53,13 @@ impl Details {
         Ok(answer)
     }
 
+    /// The brief of all that the session has held, also where its agent has since replaced the log with a summary.
+    pub fn brief(&self, log: &Log, settings: &Settings, max_bytes: usize) -> Result<String> {
+        let history = log.agent.layout().full_history(&log.path).map(|path| Log { path, ..log.clone() });
+        let log = history.as_ref().filter(|history| history.size() > 0).unwrap_or(log);
+        self.with(log, settings, |detail| detail.brief(max_bytes))
+    }
+
     /// Frees the details that nobody has asked for lately.
     pub fn release_idle(&self) {
         self.recent.lock().retain(|open| open.used_at.elapsed() < KEEP_IN_MEMORY);
@@ -73,13 +80,13 @@ impl Details {
 
 impl OpenDetail {
     fn new(detail: Detail, fingerprint: u64) -> Self {
-        Self { bytes_saved: detail.fold().bytes_read(), detail, fingerprint, used_at: Instant::now() }
+        Self { bytes_saved: detail.bytes_read(), detail, fingerprint, used_at: Instant::now() }
     }
 
     fn save_if_due(&mut self, files: &DetailFiles) -> Result<()> {
         let fold = self.detail.fold();
-        if fold.bytes_read() - self.bytes_saved >= SAVE_EVERY_BYTES {
-            self.bytes_saved = fold.bytes_read();
+        if self.detail.bytes_read() - self.bytes_saved >= SAVE_EVERY_BYTES {
+            self.bytes_saved = self.detail.bytes_read();
             files.save(fold.log().identity(), self.fingerprint, self.detail.to_bytes()?)?;
         }
         Ok(())

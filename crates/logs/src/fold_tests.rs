@@ -165,7 +165,7 @@ fn answers(detail: &Detail, settings: &Settings) -> Value {
         window,
         detail.process(),
         detail.phases(),
-        detail.brief(),
+        detail.brief(brief::MAX_BYTES),
         detail.savings()
     ])
 }

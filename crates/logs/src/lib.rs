@@ -2,6 +2,7 @@
 
 mod adviser;
 mod agent_ledger;
+mod briefs;
 mod detail;
 mod details;
 mod fold;

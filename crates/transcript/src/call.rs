@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::touch::{Touch, patched_files};
-use crate::{Text, one_line, outline, paths, shell};
+use crate::{Text, ToolResult, one_line, outline, paths, shell};
 
 const LABEL_WIDTH: usize = 80;
 
@@ -19,6 +19,9 @@ pub struct Call<'a> {
     pub input: Text<'a>,
     #[serde(skip)]
     pub action: Action<'a>,
+    /// How a nested call ended, where the log has that in the same record.
+    #[serde(skip)]
+    pub result: Option<Box<ToolResult<'a>>>,
 }
 
 #[derive(Clone, Debug)]

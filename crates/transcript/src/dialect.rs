@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::brief;
 use crate::json::Json;
 use crate::scan::Malformed;
 use crate::typed::{self, Split};
@@ -113,6 +114,7 @@ impl<'a> Out<'a, '_> {
     /// Something that is known to be the user's request.
     pub(crate) fn prompt(&mut self, text: Text<'a>, images: u32) {
         self.facts.title.note_prompt(&text);
+        self.facts.lineage.note_prompt();
         self.push(Kind::Prompt { text, images });
     }
 
@@ -121,6 +123,22 @@ impl<'a> Out<'a, '_> {
         let Split { typed, injected } = typed::split(text);
         injected.into_iter().for_each(|injection| self.push(Kind::Injection(injection)));
         typed
+    }
+
+    /// Text from a hook or an extension, which may begin with a brief of ours.
+    pub(crate) fn added_by_hook(&mut self, source: Source, label: impl Into<Cow<'a, str>>, text: Text<'a>) {
+        if brief::leading_brief(&text.head(100)).is_none() {
+            return self.push(Kind::injection(source, label, text));
+        }
+        self.push(Kind::Injection(brief::injection(&text.decode())));
+    }
+
+    /// Gives the record a place in the lineage, under a `key` by which later ones may name it as their parent.
+    pub(crate) fn take_place(&mut self, key: u64) {
+        if self.wants_everything() {
+            self.seen.insert(key);
+            self.facts.lineage.move_to(self.seen.last_place());
+        }
     }
 
     /// A message under the user's role, of which any part may be a program's.

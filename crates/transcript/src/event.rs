@@ -131,6 +131,23 @@ pub struct ToolResult<'a> {
     pub exit_code: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shortened: Option<Shortening>,
+    #[serde(skip)]
+    pub meaning: Option<Meaning>,
+}
+
+/// What a result says beyond its text, where the agent itself wrote that and no tool could have.
+#[derive(Clone, Debug)]
+pub enum Meaning {
+    /// The work goes on in the background. Later calls and reports name it by this id.
+    Started(String),
+    /// The user's own words, given in refusing the call or in answer to its questions.
+    UserSaid(String),
+    PlanApproved {
+        plan: String,
+        file: Option<String>,
+    },
+    /// The number that a new to-do was given.
+    TodoAdded(usize),
 }
 
 /// The agent cut this output down before the model saw it.
@@ -167,6 +184,8 @@ pub enum Source {
     Subagent,
     /// What a compaction or a change of branch left in place of history.
     Summary,
+    /// A brief of ours, delivered or pasted.
+    Brief,
     /// Reminders, hook output, attachments and the echo of a person's own commands.
     Reminder,
 }

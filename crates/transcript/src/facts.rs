@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::estimate::Estimate;
-use crate::paths;
 use crate::title::Title;
+use crate::{Lineage, Prefix, paths};
 
 /// Bounds what a hostile log can make us store.
 const LONGEST_FACT: usize = 1024;
@@ -22,6 +22,8 @@ pub struct Facts {
     pub branch: Option<String>,
     pub model: Option<String>,
     pub turns: u32,
+    pub lineage: Lineage,
+    pub prefix: Option<Prefix>,
     /// The largest prompt since the model last changed.
     pub(crate) peak: u64,
     pub(crate) title: Title,

@@ -29,6 +29,16 @@ pub trait Layout: Sync {
         None
     }
 
+    /// Whether `log` is the one that another log's [`crate::Prefix`] calls `name`.
+    fn is_called(&self, _log: &Path, _name: &str) -> bool {
+        false
+    }
+
+    /// Where the agent moves all that `log` held, if it ever replaces that with a summary.
+    fn full_history(&self, _log: &Path) -> Option<PathBuf> {
+        None
+    }
+
     /// The log that `folder` would hold, if the agent gives each session a folder.
     fn log_in(&self, _folder: &Path) -> Option<PathBuf> {
         None

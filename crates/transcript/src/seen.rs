@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::Place;
+
 /// A hash that is the same in every run, so that it can be stored.
 pub fn hash(bytes: impl AsRef<[u8]>) -> u64 {
     xxhash_rust::xxh3::xxh3_64(bytes.as_ref())
@@ -31,6 +33,16 @@ impl Seen {
 
     pub fn contains(&self, key: u64) -> bool {
         self.set.contains(&key)
+    }
+
+    /// The place of the record that brought `key`. Searching from the end is quick, since parents are mostly near.
+    pub(crate) fn place_of(&self, key: u64) -> Option<Place> {
+        let index = self.contains(key).then(|| self.list.iter().rposition(|&known| known == key))??;
+        Some(index as Place + 1)
+    }
+
+    pub(crate) fn last_place(&self) -> Place {
+        self.list.len() as Place
     }
 
     pub fn as_slice(&self) -> &[u64] {

@@ -116,7 +116,7 @@ fn own_words(text: &str) -> &str {
     }
 }
 
-fn is_small_talk(title: &str) -> bool {
+pub fn is_small_talk(title: &str) -> bool {
     let mut words = title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     words.all(|word| SMALL_TALK.iter().any(|small| small.eq_ignore_ascii_case(word)))
 }

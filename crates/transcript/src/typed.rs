@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::brief::{self, BRIEF_OPENING, leading_brief};
 use crate::{Injection, Source, Text, one_line};
 
 /// With dashes for underscores.
@@ -123,12 +124,18 @@ impl<'t> Tag<'t> {
 
 /// A block counts where it begins a line, outside fenced code: elsewhere the person is quoting it.
 fn without_blocks<'t>(text: &'t str, injected: &mut Vec<Injection<'static>>) -> Cow<'t, str> {
-    if !text.contains('<') {
+    if !text.contains('<') && !text.contains(BRIEF_OPENING) {
         return text.into();
     }
     let (mut typed, mut rest, mut is_fenced) = (String::new(), text, false);
     while !rest.is_empty() {
         let block = rest.trim_start();
+        if let Some((before, brief, after)) = brief_in_first_line(block) {
+            typed.push_str(&rest[..rest.len() - block.len() + before.len()]);
+            injected.push(brief::injection(brief));
+            rest = after;
+            continue;
+        }
         is_fenced ^= block.starts_with("```");
         if !is_fenced
             && let Some((tag, inside)) = Tag::leading(block)
@@ -145,6 +152,22 @@ fn without_blocks<'t>(text: &'t str, injected: &mut Vec<Injection<'static>>) -> 
         }
     }
     (typed + rest).into()
+}
+
+/// The words before a brief that begins in the first line of `text`, the brief, and what follows it.
+/// A fence or a tag that holds nothing else goes with the brief.
+fn brief_in_first_line(text: &str) -> Option<(&str, &str, &str)> {
+    let (line, rest) = text.split_once('\n')?;
+    if let Some(at) = line.find(BRIEF_OPENING).filter(|_| !line.starts_with(['>', '|', '~'])) {
+        return leading_brief(&text[at..]).map(|(brief, after)| (&text[..at], brief, after));
+    }
+    let closing = match Tag::leading(line.trim_end()) {
+        Some((tag, "")) => format!("</{}>", tag.name),
+        _ if line.starts_with("```") => line.chars().take_while(|&mark| mark == '`').collect(),
+        _ => return None,
+    };
+    let (brief, after) = leading_brief(rest)?;
+    Some(("", brief, after.trim_start().strip_prefix(&closing)?))
 }
 
 /// Claude Code can append one to the last line.

@@ -19,6 +19,7 @@ fn name(category: Category) -> &'static str {
         Category::Instructions => "Instructions",
         Category::Skills => "Skills",
         Category::Summary => "Summary of earlier turns",
+        Category::Brief => "Brief from agentgem",
         Category::User => "Your prompts",
         Category::Output => "Model output",
         Category::Thinking => "Thinking",

@@ -14,8 +14,8 @@ pub struct HandoffQuery {
 }
 
 impl HandoffQuery {
-    pub const MIN_BYTES: usize = 1_000;
-    pub const MAX_BYTES: usize = 9_000;
+    pub const MIN_BYTES: usize = brief::MIN_BYTES;
+    pub const MAX_BYTES: usize = brief::MAX_BYTES;
 
     pub fn new(subject: Subject) -> Self {
         Self { subject, bytes: None }
@@ -37,6 +37,7 @@ impl Question for HandoffQuery {
     }
 
     fn answer(&self, context: &QueryContext<'_>) -> Result<Handoff> {
-        context.detail(&self.subject, |detail| Handoff { text: detail.brief() })
+        let (log, max_bytes) = (context.log(&self.subject)?, self.bytes.unwrap_or(Self::MAX_BYTES));
+        Ok(Handoff { text: context.details.brief(&log, context.settings, max_bytes)? })
     }
 }

@@ -88,7 +88,7 @@ impl Blocks {
         let heading =
             Line::of(DIM, &format!("· {label} (~{} tokens)", short(text.size() as u64 / transcript::BYTES_PER_TOKEN)));
         match source {
-            Source::Subagent | Source::Summary => {
+            Source::Subagent | Source::Summary | Source::Brief => {
                 [vec![heading], self.clipped(marked(DIM, "  ", self.text(text, DIM, OF_OUTPUT)))].concat()
             }
             _ if self.is_full => [vec![heading], marked(DIM, "  ", self.text(text, DIM, OF_OUTPUT))].concat(),

@@ -4,12 +4,13 @@ use super::ceiling::Evidence;
 use super::prompts::Prompts;
 use super::record::Record;
 use crate::dialect::Out;
-use crate::json::fields;
-use crate::{Kind, Source, Text};
+use crate::json::{Json, fields};
+use crate::{Kind, Source, Text, leading_brief};
 
 fields! {
     struct Attachment {
         kind = "type", content, prompt, snippet, files, identity, lines = "addedLines", blocks = "addedBlocks",
+        event = "hookEvent",
     }
 }
 
@@ -37,6 +38,9 @@ pub(super) fn read_attachment<'a>(
         "invoked_skills" => Source::Skill,
         _ => Source::Reminder,
     };
+    if let Some(briefs) = briefs(&attachment) {
+        return briefs.into_iter().for_each(|text| out.added_by_hook(source, kind.replace('_', " "), text));
+    }
     let text = if record.rendered.is_present() {
         Text::lines(record.rendered.items().into_iter().map(|part| part.get("content").text()).collect())
     } else if kind.starts_with("hook_") && !matches!(&*kind, "hook_additional_context" | "hook_success") {
@@ -48,4 +52,15 @@ pub(super) fn read_attachment<'a>(
     if text.size() > 0 {
         out.push(Kind::injection(source, kind.replace('_', " "), text));
     }
+}
+
+/// The texts that hooks have added, if one of them is a brief. A tool's hook may echo the tool, so it does not count.
+fn briefs<'a>(attachment: &Attachment<'a>) -> Option<Vec<Text<'a>>> {
+    let is_context = matches!(&*attachment.kind.word(), "hook_additional_context" | "hook_success");
+    if !is_context || attachment.event.word().contains("Tool") {
+        return None;
+    }
+    let parts = if attachment.content.is_string() { vec![attachment.content] } else { attachment.content.items() };
+    let texts: Vec<Text<'a>> = parts.into_iter().map(Json::text).collect();
+    texts.iter().any(|text| leading_brief(&text.head(100)).is_some()).then_some(texts)
 }

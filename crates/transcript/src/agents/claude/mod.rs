@@ -7,11 +7,13 @@ mod carry;
 mod ceiling;
 mod launch;
 mod layout;
+mod meaning;
 mod prompts;
 mod record;
 mod replies;
 mod settings;
 mod tools;
+mod tree;
 
 use std::path::Path;
 
@@ -25,6 +27,7 @@ use self::prompts::Prompts;
 use self::record::Record;
 use self::replies::{Follower, Replies, read_aside};
 use self::settings::Settings;
+use self::tree::Tree;
 use crate::content::Content;
 use crate::dialect::{Dialect, Out, Unreadable};
 use crate::facts::bounded;
@@ -38,6 +41,7 @@ pub(crate) struct Claude {
     evidence: Evidence,
     prompts: Prompts,
     replies: Replies,
+    tree: Tree,
     /// Whether this is a subagent's own log, where the side chain is the conversation.
     is_subagent: bool,
 
@@ -109,6 +113,7 @@ impl Dialect for Claude {
         match &*record.kind.word() {
             kind @ ("assistant" | "user" | "system" | "attachment") => self.read_chained(kind, record, out)?,
             "progress" if out.wants_everything() => {
+                self.tree.follow(&record, out);
                 let nested: Record = record.data.get("message").fields();
                 out.at = nested.timestamp.or(record.timestamp).utc_time();
                 read_aside(nested, out);
@@ -152,6 +157,9 @@ impl Claude {
         }
         self.note_facts(&record, out.facts);
         let is_new = record.uuid.string().is_none_or(|uuid| out.seen.insert(hash(&*uuid)));
+        if is_new {
+            self.tree.follow(&record, out);
+        }
         if let Some((_, summary)) = self.early_summary.take_if(|(leaf, _)| out.seen.contains(*leaf)) {
             out.facts.title.set_agents_name(&summary);
         }

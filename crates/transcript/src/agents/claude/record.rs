@@ -16,6 +16,7 @@ pub(super) struct Record<'a> {
     pub(super) subtype: Json<'a>,
     pub(super) uuid: Json<'a>,
     pub(super) parent_uuid: Json<'a>,
+    pub(super) logical_parent_uuid: Json<'a>,
     pub(super) timestamp: Json<'a>,
     #[serde(rename = "sessionId")]
     pub(super) session: Json<'a>,

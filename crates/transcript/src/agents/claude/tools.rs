@@ -1,5 +1,6 @@
 //! Claude Code's tools and their results.
 
+use super::meaning;
 use super::record::Block;
 use crate::dialect::Out;
 use crate::json::{Json, fields};
@@ -19,7 +20,7 @@ fields! {
 pub(super) fn call<'a>(block: &Block<'a>) -> Call<'a> {
     let tool = block.name.word();
     let action = action(&tool, block.input.fields());
-    Call { call_id: block.id.word(), tool, input: block.input.text(), action }
+    Call { call_id: block.id.word(), tool, input: block.input.text(), action, result: None }
 }
 
 fn action<'a>(tool: &str, input: Input<'a>) -> Action<'a> {
@@ -68,6 +69,7 @@ pub(super) fn read_result<'a>(block: &Block<'a>, structured: Json<'a>, out: &mut
         let head = result.text.head(120).into_owned();
         let code = head.strip_prefix("Exit code ").and_then(|rest| rest.lines().next()?.trim().parse().ok());
         result.exit_code = code.filter(|_| result.failed);
+        result.meaning = meaning::of(&result, &head, structured);
         if head.starts_with("<persisted-output>") {
             let source =
                 if structured.get("stdout").is_present() || !structured.is_present() { "shell" } else { "tool" };

@@ -3,7 +3,7 @@
 use super::record::Payload;
 use crate::dialect::Out;
 use crate::json::{Json, fields};
-use crate::{Action, Call, Kind, Shortening, Source, Text, Todo, ToolResult, hash, one_line};
+use crate::{Action, Call, Kind, Meaning, Shortening, Source, Text, Todo, ToolResult, hash, one_line};
 
 const WARNINGS: [&str; 3] = [
     "Warning: apply_patch was requested via",
@@ -31,7 +31,7 @@ pub(super) fn read_message<'a>(message: &Payload<'a>, base_prompt: u64, out: &mu
         let head = text.head(200).into_owned();
         match injected(&head, role == "user") {
             Some(_) if hash(&head) == base_prompt => {}
-            Some((source, label)) => out.push(Kind::injection(source, label, text)),
+            Some((source, label)) => out.added_by_hook(source, label, text),
             None => others.push(text),
         }
     }
@@ -82,7 +82,7 @@ pub(super) fn call<'a>(item: &Payload<'a>) -> Call<'a> {
             mcp => mcp,
         },
     };
-    Call { call_id: item.call_id.word(), tool, input, action }
+    Call { call_id: item.call_id.word(), tool, input, action, result: None }
 }
 
 fn function(tool: &str, arguments: Arguments<'_>) -> Action<'static> {
@@ -127,7 +127,12 @@ pub(super) fn nested_call<'a>(item: &Payload<'a>) -> Call<'a> {
         let folder = item.cwd.string().map(|folder| folder.trim_start_matches("file://").to_owned());
         ("exec_command", script(item.command), Action::Shell { command: script(item.command), folder })
     };
-    Call { call_id: item.call_id.or(item.id).word(), tool: tool.into(), input, action }
+    let (call_id, exit_code) = (item.call_id.or(item.id).word(), item.exit_code.integer());
+    let result = exit_code.map(|code| {
+        let (call_id, text) = (call_id.clone(), item.aggregated_output.text());
+        Box::new(ToolResult { call_id, text, failed: code != 0, exit_code, ..ToolResult::default() })
+    });
+    Call { call_id, tool: tool.into(), input, action, result }
 }
 
 pub(super) fn result<'a>(item: &Payload<'a>, in_full: bool) -> ToolResult<'a> {
@@ -142,6 +147,9 @@ pub(super) fn result<'a>(item: &Payload<'a>, in_full: bool) -> ToolResult<'a> {
         result.exit_code =
             number_after("Process exited with code").or_else(|| number_after("Exit code:")).or_else(wrapped);
         result.failed = result.exit_code.is_some_and(|code| code != 0) || heading.starts_with("Script failed");
+        let process = heading.lines().find_map(|line| line.strip_prefix("Process running with session ID "));
+        let agent = || whole.starts_with("{\"agent_id\"").then(|| Json(&whole).get("agent_id").owned())?;
+        result.meaning = process.map(str::to_owned).or_else(agent).map(Meaning::Started);
         result.heading_bytes = heading.len();
         result.shortened = truncation(&whole[heading.len()..]);
     }

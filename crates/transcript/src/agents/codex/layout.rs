@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::json::Json;
-use crate::layout::file_name;
+use crate::layout::{file_name, log_stem};
 use crate::{Host, Layout, Role};
 
 const FOLDERS: [&str; 2] = ["sessions", "archived_sessions"];
@@ -44,6 +44,11 @@ impl Layout for CodexLayout {
             let entry = Json::leading(line.trim()).filter(|entry| entry.get("id").word() == id)?;
             Some(entry.get("thread_name").word().into_owned())
         })
+    }
+
+    /// A log is called by the last id in its name: the thread's, or the one that a revert has added.
+    fn is_called(&self, log: &Path, name: &str) -> bool {
+        log_stem(log).ends_with(name)
     }
 
     fn name_index(&self, host: &dyn Host, root: &Path) -> Option<PathBuf> {

@@ -7,6 +7,7 @@ mod launch;
 mod layout;
 mod record;
 mod replay;
+
 mod settings;
 mod usage;
 
@@ -19,6 +20,7 @@ use self::adapter::CodexAdapter;
 use self::layout::CodexLayout;
 use self::record::{Payload, Record};
 use self::replay::{Place, Replay};
+
 use self::settings::Settings;
 use self::usage::Meter;
 use crate::dialect::{Dialect, Out, Unreadable};
@@ -27,8 +29,9 @@ use crate::json::{Json, fields};
 use crate::layout::log_stem;
 use crate::scan;
 use crate::seen::is_unique_id;
+use crate::steps::Steps;
 use crate::terms::is_local;
-use crate::{Ceiling, Facts, Host, Kind, Profile, Source, Tier, hash};
+use crate::{Ceiling, Facts, Host, Kind, Prefix, Profile, Source, Tier, hash};
 
 /// Record types that say nothing about the context, or repeat what others say.
 const BOOKKEEPING: [&str; 5] = [
@@ -46,6 +49,8 @@ pub(crate) struct Codex {
     provider: Option<String>,
     meter: Meter,
     replay: Replay,
+    /// Older releases go back by a number of the user's turns.
+    prompts: Steps,
     /// Whether the model's last call was a script, which runs the real commands.
     in_script: bool,
 }
@@ -172,6 +177,9 @@ impl Codex {
             out.facts.set_parent(&parent.or(header.forked_from_id).word());
         }
         if header.history_base.is_present() {
+            let (log, end) = (header.history_base.get("thread_id"), header.history_base.get("end_byte_offset"));
+            let bytes = end.integer().and_then(|end| end.try_into().ok()).unwrap_or_default();
+            out.facts.prefix = log.string().map(|log| Prefix { log: bounded(&log), bytes });
             out.push(Kind::Rewind);
         } else if header.first_own_record.is_present() {
             self.replay = Replay::Until { ordinal: header.first_own_record.count() };
@@ -214,7 +222,10 @@ impl Codex {
             }
             "error" | "stream_error" | "warning" => out.push(Kind::Notice { text: event.message.text() }),
             "turn_aborted" => self.meter.abandon_output(),
-            "thread_rolled_back" => out.push(Kind::Rewind),
+            "thread_rolled_back" => {
+                out.push(Kind::Rewind);
+                self.prompts.go_back(event.num_turns.count() as usize, out);
+            }
             "CommandExecution" | "exec_command_end" | "FileChange" | "patch_apply_end" if self.in_script => {
                 out.ahead = self.meter.awaits_usage();
                 out.push(Kind::NestedCall(items::nested_call(&item)));
@@ -247,7 +258,12 @@ impl Codex {
             self.meter.web_searches += 1;
         }
         match &*kind {
-            "message" => items::read_message(item, self.meter.base_prompt, out),
+            "message" => {
+                items::read_message(item, self.meter.base_prompt, out);
+                if out.has_prompt() {
+                    self.prompts.take(out);
+                }
+            }
             "agent_message" => items::read_agent_message(item, out),
             "reasoning" => {
                 let sealed_bytes = item.encrypted_content.0.len();

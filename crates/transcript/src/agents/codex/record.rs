@@ -19,7 +19,7 @@ fields! {
         kind = "type", id, role, content, summary, encrypted_content, name, namespace, arguments, input, action, call_id,
         output, tools, message, item, info, usage, response_id, model, cwd, git, source, forked_from_id, parent_thread_id,
         history_base, base_instructions, turn_id, model_context_window, command, changes, thread_name,
-        session_id, model_provider, service_tier, thread_settings, author,
+        num_turns, exit_code, aggregated_output, session_id, model_provider, service_tier, thread_settings, author,
         first_own_record = "subagent_history_start_ordinal",
     }
 }

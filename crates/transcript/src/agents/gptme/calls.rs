@@ -173,7 +173,13 @@ fn call(id: &str, tool: &str, argument: &str, body: &str, source: &str) -> Call<
         "watch" => Action::Poll,
         _ => tool.split_once('.').map_or(Action::Other, |(server, _)| Action::Mcp { server: server.to_owned() }),
     };
-    Call { call_id: id.to_owned().into(), tool: tool.to_owned().into(), input: source.to_owned().into(), action }
+    Call {
+        call_id: id.to_owned().into(),
+        tool: tool.to_owned().into(),
+        input: source.to_owned().into(),
+        action,
+        result: None,
+    }
 }
 
 /// Reads the conflict markers of gptme's `patch`. Text without them is shown as all new.

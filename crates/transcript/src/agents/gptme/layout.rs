@@ -6,6 +6,7 @@ use crate::layout::{file_name, log_stem};
 use crate::{Host, Layout, Role};
 
 const LOG: &str = "conversation.jsonl";
+const FULL_HISTORY: &str = "lossless.jsonl";
 const LEDGER: &str = "context-savings.jsonl";
 
 pub(super) struct GptmeLayout;
@@ -33,8 +34,13 @@ impl Layout for GptmeLayout {
     }
 
     fn session_name(&self, log: &Path) -> String {
-        let conversation = log.parent().filter(|_| log.ends_with(LOG)).and_then(Path::file_name);
+        let conversation =
+            log.parent().filter(|_| log.ends_with(LOG) || log.ends_with(FULL_HISTORY)).and_then(Path::file_name);
         conversation.map_or_else(|| log_stem(log), |name| name.to_string_lossy().into_owned())
+    }
+
+    fn full_history(&self, log: &Path) -> Option<PathBuf> {
+        log.ends_with(LOG).then(|| log.with_file_name(FULL_HISTORY))
     }
 
     fn log_in(&self, folder: &Path) -> Option<PathBuf> {

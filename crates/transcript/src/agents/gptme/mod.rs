@@ -1,6 +1,7 @@
 //! gptme, from 0.30 on.
 
 mod adapter;
+mod attached;
 mod calls;
 mod launch;
 mod layout;
@@ -23,6 +24,7 @@ use crate::dialect::{Dialect, Out, Unreadable};
 use crate::facts::bounded;
 use crate::json::{Json, fields};
 use crate::scan;
+use crate::steps::Steps;
 use crate::terms::{is_local, served_model};
 use crate::{BYTES_PER_TOKEN, Ceiling, Facts, Host, Kind, Layout, Profile, Reply, Source, Terms, Usage, hash};
 
@@ -43,9 +45,11 @@ pub(crate) struct Gptme {
     /// When a manual compaction rewrote the log. The older replies that it kept have stale sizes.
     rewritten_at: Option<Timestamp>,
     expects_summary: bool,
+    /// After a compaction, `/undo` takes nothing out of the full history.
+    messages: Steps,
 }
 
-fields! { struct Message { role, content, timestamp, pinned, ui_only, call_id, metadata, kind = "type" } }
+fields! { struct Message { role, content, timestamp, pinned, hide, ui_only, call_id, metadata, kind = "type" } }
 fields! {
     struct Metadata {
         model, served_model, cost, usage, input_tokens, output_tokens, cache_read_tokens, cache_creation_tokens,
@@ -103,7 +107,12 @@ impl Dialect for Gptme {
         let message: Message = scan::parse(line)?;
         let metadata: Metadata = message.metadata.fields();
         out.at = message.timestamp.time(TimeZone::system);
-        match &*message.role.word() {
+        let role = message.role.word();
+        if role == "user" && self.read_command(&message, out) {
+            return Ok(());
+        }
+        self.messages.take(out);
+        match &*role {
             "assistant" => self.read_reply(&message, metadata, settings, out),
             "user" => self.read_user(&message, metadata, out),
             "system" => self.read_system(&message, metadata, out),
@@ -194,19 +203,28 @@ impl Gptme {
         }
     }
 
-    fn read_user<'a>(&mut self, message: &Message<'a>, metadata: Metadata<'a>, out: &mut Out<'a, '_>) {
+    /// Returns whether `message` is a command, which gptme answers itself.
+    fn read_command<'a>(&mut self, message: &Message<'a>, out: &mut Out<'a, '_>) -> bool {
         let text = message.content.text();
         let head = text.head(40).into_owned();
-        let command = head.split_whitespace().next().and_then(|word| word.strip_prefix('/'));
-        if command.is_some_and(|name| name.chars().all(|letter| letter.is_ascii_lowercase() || letter == '-')) {
-            return out.push(Kind::Notice { text });
+        let mut words = head.split_whitespace();
+        let is_name = |name: &&str| name.chars().all(|letter| letter.is_ascii_lowercase() || letter == '-');
+        let Some(name) = words.next().and_then(|word| word.strip_prefix('/')).filter(is_name) else { return false };
+        if name == "undo" {
+            self.messages.go_back(words.next().and_then(|count| count.parse().ok()).unwrap_or(1), out);
         }
+        out.push(Kind::Notice { text });
+        true
+    }
+
+    fn read_user<'a>(&mut self, message: &Message<'a>, metadata: Metadata<'a>, out: &mut Out<'a, '_>) {
+        let text = message.content.text();
         self.estimate += text.size() as u64;
         self.unanswered.clear();
-        if head.starts_with("<system>") || metadata.compaction_checkpoint_view.is_present() {
+        if text.head(40).starts_with("<system>") || metadata.compaction_checkpoint_view.is_present() {
             out.push(Kind::injection(Source::Reminder, "reminder", text));
         } else {
-            out.user_message(vec![text], 0);
+            attached::read_prompt(text, out);
         }
     }
 }

@@ -21,7 +21,7 @@ use crate::dialect::{Dialect, Out, Unreadable};
 use crate::json::Json;
 use crate::layout::log_stem;
 use crate::scan;
-use crate::{Ceiling, Facts, Host, Kind, Profile, Source, Tier, hash};
+use crate::{Ceiling, Facts, Host, Kind, Place, Profile, Source, Tier, hash};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Pi {
@@ -104,9 +104,7 @@ impl Dialect for Pi {
                 out.push(Kind::injection(Source::Summary, "compaction summary", entry.summary.text()));
             }
             "branch_summary" => out.push(Kind::injection(Source::Summary, "branch summary", entry.summary.text())),
-            "custom_message" => {
-                out.push(Kind::injection(Source::Reminder, entry.custom_type.word(), entry.content.text()))
-            }
+            "custom_message" => out.added_by_hook(Source::Reminder, entry.custom_type.word(), entry.content.text()),
             "context_edit" => {
                 let replacement = entry.replacement.is_present().then(|| entry.replacement.get("content").text());
                 out.push(Kind::Replaced { target: hash(&*entry.target_id.word()), replacement });
@@ -116,7 +114,7 @@ impl Dialect for Pi {
             "service_tier_change" => {
                 self.tier = Tier::of_service(&entry.service_tier.get("openai").or(entry.service_tier).word())
             }
-            "reset_boundary" => out.push(Kind::Rewind),
+            "reset_boundary" => go_back(Some(0), out),
             _ => {}
         }
         // Summaries and cache warming cost tokens without being turns.
@@ -127,6 +125,14 @@ impl Dialect for Pi {
 
     fn ceiling(&self, facts: &Facts, settings: &Settings) -> Ceiling {
         settings.ceiling(facts, self.provider.as_deref().unwrap_or_default())
+    }
+}
+
+/// `to` is `None` where the log lacks that entry.
+fn go_back(to: Option<Place>, out: &mut Out<'_, '_>) {
+    out.push(Kind::Rewind);
+    if let Some(place) = to.filter(|_| out.wants_everything()) {
+        out.facts.lineage.fork(place);
     }
 }
 
@@ -164,9 +170,10 @@ impl Pi {
     /// Going back in the tree writes nothing: the next entry just has an earlier parent.
     fn follow_tree(&mut self, entry: &Record<'_>, out: &mut Out<'_, '_>) {
         let Some(id) = entry.id.string() else { return };
-        let names_parent = !entry.parent_id.0.is_empty();
-        if names_parent && self.last_entry != 0 && hash(&*entry.parent_id.word()) != self.last_entry {
-            out.push(Kind::Rewind);
+        let parent = hash(&*entry.parent_id.word());
+        out.take_place(hash(&*id));
+        if !entry.parent_id.0.is_empty() && self.last_entry != 0 && parent != self.last_entry {
+            go_back(if entry.parent_id.is_present() { out.seen.place_of(parent) } else { Some(0) }, out);
         }
         self.last_entry = hash(&*id);
         out.entry = self.last_entry;

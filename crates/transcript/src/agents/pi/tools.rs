@@ -29,7 +29,7 @@ pub(super) fn call<'a>(block: &Block<'a>) -> Call<'a> {
         ("subagent" | "task", _) => Action::Delegate { task: arguments.task.text() },
         _ => Action::from_mcp_name(&tool),
     };
-    Call { call_id: block.id.word(), tool, input: block.arguments.text(), action }
+    Call { call_id: block.id.word(), tool, input: block.arguments.text(), action, result: None }
 }
 
 pub(super) fn read_result<'a>(message: &Message<'a>, out: &mut Out<'a, '_>) {

@@ -1,0 +1,49 @@
+//! What the agent has done that changes where the work stands.
+
+use serde::{Deserialize, Serialize};
+use transcript::Todo;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Deed {
+    Read(String),
+    Edited(String),
+    /// Made these paths ready for the next commit. An empty one stands for all.
+    Staged(Vec<String>),
+    Committed,
+    Passed(Run),
+    /// With the telling part of the output.
+    Failed(Run, String),
+    Planned(Plan),
+    ListedTodos(Vec<Todo>),
+    /// Adds an item, or changes the one with this number. Empty text stays as it was.
+    SetTodo(Option<usize>, Todo),
+    Started(Job),
+    /// The job with this id.
+    Ended(String),
+}
+
+/// A shell command.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Run {
+    /// As it is shown.
+    pub(crate) command: String,
+    /// The part of it that tests, builds or lints.
+    pub(crate) check: Option<String>,
+    /// What else it does besides looking, each as a program and its first argument.
+    pub(crate) acts: Vec<String>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    pub(crate) file: Option<String>,
+    /// As the user approved it; empty if only the file is known.
+    pub(crate) text: String,
+}
+
+/// A subagent, or a command in the background.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Job {
+    pub(crate) id: String,
+    pub(crate) label: String,
+    pub(crate) is_subagent: bool,
+}

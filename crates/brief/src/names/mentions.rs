@@ -1,0 +1,134 @@
+//! The latest texts, for the names in them.
+//!
+//! Most of a long log has left this window by the time that anyone asks, so a text is searched only when it is needed.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use secrets::InDoubt;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use transcript::Branch;
+
+use super::scan::names;
+use crate::journal::{Journal, Moment, Note};
+use crate::mask::repeatable;
+
+/// Each about what a context of 200,000 tokens holds.
+const OUTPUT_WINDOW: usize = 600 << 10;
+const OWN_WINDOW: usize = 400 << 10;
+/// What a short text counts as, which bounds their number.
+const SMALLEST: usize = 200;
+
+/// Where a name came up.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Occasion {
+    Prompt,
+    Reply,
+    Call,
+    /// In a summary or an earlier brief.
+    Summary,
+    FileContent,
+    Report,
+    Output,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Found {
+    /// With a space between them.
+    pub(super) names: String,
+    /// How often each stands in the text.
+    pub(super) counts: Vec<u8>,
+    pub(super) secrets: Vec<String>,
+}
+
+/// A text, of which only what was found in it is stored.
+#[derive(Default)]
+struct Searched {
+    text: String,
+    found: OnceCell<Found>,
+}
+
+impl Searched {
+    fn found(&self) -> &Found {
+        self.found.get_or_init(|| {
+            let secrets = secrets::find(&self.text, InDoubt::Keep);
+            let starts = [0].into_iter().chain(secrets.iter().map(|secret| secret.end));
+            let ends = secrets.iter().map(|secret| secret.start).chain([self.text.len()]);
+            let mut counts = BTreeMap::<&str, u8>::new();
+            for name in starts.zip(ends).flat_map(|(start, end)| names(&self.text[start..end])) {
+                counts.entry(name).and_modify(|count| *count = count.saturating_add(1)).or_insert(1);
+            }
+            let names = counts.keys().copied().collect::<Vec<_>>().join(" ");
+            Found { names, counts: counts.into_values().collect(), secrets: repeatable(&self.text, &secrets) }
+        })
+    }
+}
+
+impl Serialize for Searched {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.found().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Searched {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self { text: String::new(), found: Found::deserialize(deserializer)?.into() })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Mention {
+    pub(super) occasion: Occasion,
+    pub(super) file: Option<String>,
+    bytes: usize,
+    text: Searched,
+}
+
+impl Mention {
+    pub(super) fn found(&self) -> &Found {
+        self.text.found()
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Window {
+    journal: Journal<Mention>,
+    bytes: usize,
+}
+
+/// Output has a window of its own, so that a few large ones do not push out what the agent wrote.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Mentions {
+    own: Window,
+    output: Window,
+}
+
+impl Mentions {
+    /// Of a longer text, only this much is worth handing over.
+    pub(crate) const LONGEST_TEXT: usize = 64 << 10;
+
+    pub(crate) fn add(&mut self, at: Moment, occasion: Occasion, file: Option<String>, text: String) {
+        let (window, max_bytes) = match occasion {
+            Occasion::FileContent | Occasion::Output => (&mut self.output, OUTPUT_WINDOW),
+            _ => (&mut self.own, OWN_WINDOW),
+        };
+        let bytes = text.len().max(SMALLEST);
+        window.bytes += bytes;
+        window.journal.add(at, Mention { occasion, file, bytes, text: Searched { text, ..Searched::default() } });
+        while window.bytes > max_bytes
+            && let Some(oldest) = window.journal.0.pop_front()
+        {
+            window.bytes -= oldest.what.bytes;
+        }
+    }
+
+    /// Those of abandoned branches too: a secret stays one.
+    pub(crate) fn secrets(&self) -> impl Iterator<Item = &[String]> {
+        let notes = self.own.journal.0.iter().rev().chain(self.output.journal.0.iter().rev());
+        notes.map(|note| &note.what.found().secrets[..])
+    }
+
+    pub(super) fn on<'m>(&'m self, branch: &Branch) -> impl Iterator<Item = &'m Note<Mention>> {
+        self.own.journal.on(branch).chain(self.output.journal.on(branch))
+    }
+}

@@ -1,0 +1,159 @@
+//! Takes from each event what a brief may need.
+
+use serde::{Deserialize, Serialize};
+use transcript::{
+    Action, Branch, Call, Event, Facts, Injection, Kind, Meaning, Source, Text, ToolResult, leading_brief,
+    without_escapes,
+};
+
+use crate::calls::{self, Calls};
+use crate::deed::Deed;
+use crate::earlier::EarlierBrief;
+use crate::journal::{Journal, Moment};
+use crate::names::{Mentions, Occasion};
+use crate::prompts::{Prompt, Prompts};
+use crate::standing::Standing;
+use crate::words::Words;
+
+/// A rewind can undo at least this many deeds.
+const UNDOABLE_DEEDS: usize = 400;
+const MAX_CALLS: usize = 32;
+const MAX_EARLIER_SESSIONS: usize = 3;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Recorder {
+    pub(crate) prompts: Prompts,
+    pub(crate) words: Words,
+    pub(crate) mentions: Mentions,
+    pub(crate) last_calls: Journal<String>,
+    /// Those whose briefs were merged, the latest first.
+    pub(crate) earlier_sessions: Vec<String>,
+    calls: Calls,
+    /// Where the work stood before the deeds that are still kept.
+    settled: Standing,
+    deeds: Journal<Deed>,
+}
+
+impl Recorder {
+    pub fn observe(&mut self, event: &Event<'_>, facts: &Facts) {
+        let at = Moment { place: facts.lineage.place(), turn: event.shown_turn().max(1) };
+        match &event.kind {
+            _ if event.aside => {}
+            Kind::Prompt { text, .. } => {
+                self.note_prompt(at, &text.decode());
+                self.mention(at, Occasion::Prompt, None, text);
+            }
+            Kind::Text { text } => {
+                self.words.add(at, &text.decode());
+                self.mention(at, Occasion::Reply, None, text);
+            }
+            Kind::Thinking { text, .. } => self.mention(at, Occasion::Reply, None, text),
+            Kind::ToolCall(call) => self.note_call(at, call, facts),
+            Kind::NestedCall(call) => {
+                self.note_call(at, call, facts);
+                // It is logged once it is over.
+                let silence = ToolResult { call_id: call.call_id.clone(), ..ToolResult::default() };
+                if call.result.is_some() || !matches!(call.action, Action::Shell { .. }) {
+                    self.note_result(at, call.result.as_deref().unwrap_or(&silence), facts);
+                }
+            }
+            Kind::ToolResult(result) => self.note_result(at, result, facts),
+            Kind::Injection(Injection { source, text, .. }) => match source {
+                Source::Brief => self.merge(&text.decode(), facts),
+                Source::Summary => self.mention(at, Occasion::Summary, None, text),
+                Source::Skill => self.mention(at, Occasion::Report, None, text),
+                Source::Subagent => {
+                    let ended = self.calls.note_report(&text.head(400));
+                    self.note_deeds(at, ended, facts);
+                    self.mention(at, Occasion::Report, None, text);
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    /// Takes in an earlier brief. Of one that this very log gave, nothing is news.
+    pub fn merge(&mut self, brief: &str, facts: &Facts) {
+        let (mut earlier, branch) = (EarlierBrief::read(brief), facts.lineage.branch());
+        let is_first_heard = self.prompts.texts(&branch).next().is_none();
+        earlier.prompts.retain(|prompt| !self.prompts.holds(&prompt.text, &branch));
+        if earlier.prompts.is_empty() && !is_first_heard {
+            return;
+        }
+        let at = Moment { place: facts.lineage.place(), turn: 0 };
+        earlier.prompts.into_iter().for_each(|prompt| self.prompts.add(at, prompt));
+        earlier.words.iter().for_each(|words| self.words.add(at, words));
+        self.note_deeds(at, earlier.deeds, facts);
+        for (file, names) in earlier.names {
+            self.mentions.add(Moment { turn: facts.turns, ..at }, Occasion::Summary, file, names);
+        }
+        earlier.sessions.retain(|id| *id != facts.id && !self.earlier_sessions.contains(id));
+        self.earlier_sessions.splice(..0, earlier.sessions);
+        self.earlier_sessions.truncate(MAX_EARLIER_SESSIONS);
+    }
+
+    pub(crate) fn standing(&self, branch: &Branch) -> Standing {
+        let mut standing = self.settled.clone();
+        self.deeds.on(branch).for_each(|note| standing.apply(note.what.clone(), note.at.turn));
+        standing
+    }
+
+    fn note_prompt(&mut self, at: Moment, text: &str) {
+        self.words.note_prompt(at, text);
+        self.prompts.add(at, Prompt { text: text.to_owned(), whole: None });
+    }
+
+    fn note_call(&mut self, at: Moment, call: &Call<'_>, facts: &Facts) {
+        let (deeds, file) = self.calls.open(call, facts);
+        self.note_deeds(at, deeds, facts);
+        if !matches!(call.action, Action::Plan(_) | Action::PlanItem { .. } | Action::Poll) {
+            self.last_calls.add(at, calls::label(call, facts));
+            self.last_calls.keep_latest(MAX_CALLS);
+        }
+        self.mentions.add(at, Occasion::Call, file, calls::text(call, Mentions::LONGEST_TEXT));
+    }
+
+    fn note_result(&mut self, at: Moment, result: &ToolResult<'_>, facts: &Facts) {
+        let Some((call, deeds)) = self.calls.close(result) else {
+            return self.mention(at, Occasion::Output, None, &result.text);
+        };
+        self.note_deeds(at, deeds, facts);
+        if let Some(Meaning::UserSaid(words)) = result.meaning.as_ref().filter(|_| !call.is_foreign) {
+            self.note_prompt(at, words);
+        }
+        if call.asks_for_brief() {
+            let text = result.text.decode();
+            let mut starts = text
+                .match_indices('#')
+                .map(|(start, _)| start)
+                .filter(|&start| start == 0 || text[..start].ends_with('\n'));
+            if let Some((brief, _)) = starts.next().and_then(|start| leading_brief(&text[start..])) {
+                return self.merge(brief, facts);
+            }
+        }
+        let occasion = match call.file {
+            Some(_) => Occasion::FileContent,
+            None if call.is_subagent() => Occasion::Report,
+            None => Occasion::Output,
+        };
+        self.mention(at, occasion, call.file, &result.text);
+    }
+
+    fn note_deeds(&mut self, at: Moment, deeds: Vec<Deed>, facts: &Facts) {
+        deeds.into_iter().for_each(|deed| self.deeds.add(at, deed));
+        if self.deeds.0.len() >= 2 * UNDOABLE_DEEDS {
+            let branch = facts.lineage.branch();
+            for note in self.deeds.0.drain(..UNDOABLE_DEEDS).filter(|note| branch.contains(note.at.place)) {
+                self.settled.apply(note.what, note.at.turn);
+            }
+        }
+    }
+
+    fn mention(&mut self, at: Moment, occasion: Occasion, file: Option<String>, text: &Text<'_>) {
+        let text = if text.size() > Mentions::LONGEST_TEXT { text.head(Mentions::LONGEST_TEXT) } else { text.decode() };
+        if !text.is_empty() {
+            self.mentions.add(at, occasion, file, without_escapes(text).into_owned());
+        }
+    }
+}

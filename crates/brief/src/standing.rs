@@ -1,0 +1,129 @@
+//! Where the work stands, from the deeds so far.
+
+use serde::{Deserialize, Serialize};
+use transcript::{Todo, paths};
+
+use crate::deed::{Deed, Job, Plan, Run};
+use crate::git;
+
+const MAX_FILES: usize = 200;
+const MAX_TODOS: usize = 200;
+const MAX_RUNS: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum FileState {
+    Changed,
+    Staged,
+    Committed,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct EditedFile {
+    pub(crate) path: String,
+    pub(crate) turn: u32,
+    pub(crate) state: FileState,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Failure {
+    pub(crate) run: Run,
+    pub(crate) output: String,
+    pub(crate) turn: u32,
+}
+
+/// In each list the latest comes first, except for the to-dos. A number beside an item is its turn.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Standing {
+    pub(crate) edited: Vec<EditedFile>,
+    pub(crate) read: Vec<String>,
+    pub(crate) failures: Vec<Failure>,
+    pub(crate) passed: Vec<(Run, u32)>,
+    pub(crate) plan: Plan,
+    pub(crate) jobs: Vec<(Job, u32)>,
+    /// Each with the number by which the agent knows it.
+    pub(crate) todos: Vec<(usize, Todo)>,
+    /// Whether the to-dos are an earlier session's, which this one cannot close.
+    has_inherited_todos: bool,
+    has_staged: bool,
+}
+
+fn put_first<T>(list: &mut Vec<T>, item: T, max: usize, is_same: impl Fn(&T, &T) -> bool) {
+    list.retain(|known| !is_same(known, &item));
+    list.insert(0, item);
+    list.truncate(max);
+}
+
+impl Standing {
+    pub(crate) fn apply(&mut self, deed: Deed, turn: u32) {
+        match deed {
+            Deed::Read(path) => put_first(&mut self.read, path, MAX_FILES, PartialEq::eq),
+            Deed::Edited(path) => self.edit(path, turn),
+            Deed::Staged(patterns) => self.stage(&patterns),
+            Deed::Committed => self.commit(),
+            Deed::Passed(run) => {
+                self.failures.retain(|failure| !run.clears(&failure.run));
+                if run.check.is_some() {
+                    put_first(&mut self.passed, (run, turn), MAX_RUNS, |one, other| one.0.is_same_as(&other.0));
+                }
+            }
+            Deed::Failed(run, output) => {
+                let is_same = |one: &Failure, other: &Failure| one.run.is_same_as(&other.run);
+                put_first(&mut self.failures, Failure { run, output, turn }, MAX_RUNS, is_same);
+            }
+            Deed::Planned(plan) => self.plan = Plan { file: plan.file.or(self.plan.file.take()), ..plan },
+            Deed::ListedTodos(todos) => {
+                self.todos = (1..=MAX_TODOS).zip(todos).collect();
+                self.has_inherited_todos = turn == 0;
+            }
+            Deed::SetTodo(number, todo) => self.set_todo(number, todo),
+            Deed::Started(job) => put_first(&mut self.jobs, (job, turn), MAX_RUNS, |one, other| one.0.id == other.0.id),
+            Deed::Ended(id) => self.jobs.retain(|(job, _)| job.id != id),
+        }
+    }
+
+    fn edit(&mut self, path: String, turn: u32) {
+        if is_plan_file(&path) && self.plan.file.as_ref() != Some(&path) {
+            self.plan = Plan { file: Some(path.clone()), text: String::new() };
+        }
+        let file = EditedFile { path, turn, state: FileState::Changed };
+        put_first(&mut self.edited, file, MAX_FILES, |one, other| one.path == other.path);
+    }
+
+    fn stage(&mut self, patterns: &[String]) {
+        self.has_staged = true;
+        for file in self.edited.iter_mut().filter(|file| file.state == FileState::Changed) {
+            if patterns.iter().any(|pattern| git::covers(pattern, &file.path)) {
+                file.state = FileState::Staged;
+            }
+        }
+    }
+
+    fn commit(&mut self) {
+        // If the log shows no staging, the user or a hook has done it.
+        let takes_all = !std::mem::take(&mut self.has_staged);
+        for file in self.edited.iter_mut().filter(|file| takes_all || file.state == FileState::Staged) {
+            file.state = FileState::Committed;
+        }
+    }
+
+    fn set_todo(&mut self, number: Option<usize>, todo: Todo) {
+        if !todo.text.is_empty() && std::mem::take(&mut self.has_inherited_todos) {
+            self.todos.clear();
+        }
+        let number = number.unwrap_or_else(|| self.todos.last().map_or(1, |(last, _)| last.saturating_add(1)));
+        match self.todos.iter_mut().find(|(known, _)| *known == number) {
+            Some(_) if self.has_inherited_todos => {}
+            Some((_, known)) if todo.text.is_empty() => known.state = todo.state,
+            Some((_, known)) => *known = todo,
+            None if todo.text.is_empty() => {}
+            None => self.todos.push((number, todo)),
+        }
+        self.todos.drain(..self.todos.len().saturating_sub(MAX_TODOS));
+    }
+}
+
+fn is_plan_file(path: &str) -> bool {
+    let path = path.to_lowercase();
+    let mut words = paths::name(&path).split(|letter: char| !letter.is_alphabetic());
+    path.ends_with(".md") && (format!("/{path}").contains("/plans/") || words.any(|word| word == "plan"))
+}

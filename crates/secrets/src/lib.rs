@@ -1,0 +1,45 @@
+//! Finds passwords, keys and tokens in text, by their shape or by the words before them.
+
+mod patterns;
+mod random;
+
+use std::ops::Range;
+
+pub const MASK: &str = "[masked]";
+
+/// What to do with a value that stands where a secret would, but looks like code or prose.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InDoubt {
+    /// For text that leaves the machine.
+    Mask,
+    /// For text that has to stay word for word, such as `token: String`.
+    Keep,
+}
+
+/// In order, and without overlaps.
+pub fn find(text: &str, in_doubt: InDoubt) -> Vec<Range<usize>> {
+    let mut found: Vec<_> = patterns::find(text, in_doubt).chain(random::find(text)).collect();
+    found.sort_by_key(|range| range.start);
+    found.dedup_by(|next, last| {
+        let overlaps = next.start <= last.end;
+        if overlaps {
+            last.end = last.end.max(next.end);
+        }
+        overlaps
+    });
+    found
+}
+
+/// Every line keeps its number.
+pub fn mask(text: &str, in_doubt: InDoubt) -> String {
+    let (mut masked, mut end) = (String::with_capacity(text.len()), 0);
+    for secret in find(text, in_doubt) {
+        masked.extend([&text[end..secret.start], MASK]);
+        masked.extend(text[secret.clone()].matches('\n'));
+        end = secret.end;
+    }
+    masked + &text[end..]
+}
+
+#[cfg(test)]
+mod tests;
