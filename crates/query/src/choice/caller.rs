@@ -10,7 +10,6 @@ use settings::Settings;
 use transcript::{Agent, Host};
 
 use super::fresh;
-use super::progress::Progress;
 use crate::{Client, Filter, SessionsQuery};
 
 pub(super) struct Caller {
@@ -21,7 +20,7 @@ pub(super) struct Caller {
 }
 
 impl Caller {
-    pub(super) fn of_this_process(client: &mut Client, nearby: &[Session]) -> Result<Option<Self>> {
+    pub(super) fn of_this_process(client: &mut Client) -> Result<Option<Self>> {
         let is_live = |session: &Session| session.is_live(Timestamp::now());
         let mut named = Self::named_by_variables(client)?;
         // A terminal that was opened from an agent's shell keeps its variables long after the session has ended.
@@ -29,12 +28,7 @@ impl Caller {
             named.retain(|caller| caller.session.as_ref().is_some_and(is_live));
         }
         // An agent that another one started has the variables of both, and is the one at work.
-        let innermost = named.into_iter().max_by_key(|caller| caller.session.as_ref().map(|own| own.last_active));
-        Ok(innermost.or_else(|| {
-            let mut unnamed = nearby.iter().filter(|session| session.agent.profile().launch.id_variables.is_empty());
-            let own = unnamed.find(|session| is_live(session) && Progress::of(session, client.settings()).awaits_us)?;
-            Some(Self { agent: own.agent, id: own.id.clone(), session: Some(own.clone()) })
-        }))
+        Ok(named.into_iter().max_by_key(|caller| caller.session.as_ref().map(|own| own.last_active)))
     }
 
     fn named_by_variables(client: &mut Client) -> Result<Vec<Self>> {

@@ -4,12 +4,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use hygiene::Verdict;
-use logs::Session;
+use logs::{Fold, Session};
 use settings::Settings;
 use store::carry::CarryNotes;
-use transcript::Agent;
-
-use super::progress::Progress;
+use transcript::{Agent, Kind};
 
 /// Claude Code writes a call to its log about this long after making it.
 pub const WRITE_DELAY: Duration = Duration::from_millis(300);
@@ -49,4 +47,40 @@ pub fn followed_by<'a>(
             .iter()
             .find(|session| session.agent == agent && session.turns > 0 && name(session.path.as_ref()) == left)
     })
+}
+
+#[derive(Default)]
+struct Progress {
+    prompts: u32,
+    has_edited: bool,
+    /// Whether the agent's last step was to say something, and not to call a tool.
+    has_answered: bool,
+}
+
+impl Progress {
+    /// Reads the log from its start. One that cannot be read has got nowhere.
+    fn of(session: &Session, settings: &Settings) -> Self {
+        let mut progress = Self::default();
+        let _ = Fold::new(session.log(), &settings.machine()).read_on(settings, &mut |step| {
+            if !step.event.aside {
+                progress.observe(&step.event.kind);
+            }
+            true
+        });
+        progress
+    }
+
+    fn observe(&mut self, kind: &Kind<'_>) {
+        match kind {
+            Kind::Prompt { .. } => self.prompts += 1,
+            Kind::Text { .. } => self.has_answered = true,
+            Kind::ToolCall(call) | Kind::NestedCall(call) => {
+                self.has_answered = false;
+                // Saving the brief in a file is no work.
+                let is_ours = call.arguments().contains("agentgem handoff");
+                self.has_edited |= !is_ours && call.touches(None).iter().any(|touch| touch.read.is_none());
+            }
+            _ => {}
+        }
+    }
 }

@@ -2,7 +2,6 @@
 
 mod caller;
 mod fresh;
-mod progress;
 
 use std::path::Path;
 
@@ -50,15 +49,11 @@ pub struct Choice {
 
 /// The session that a command means when it is run in the folder `here`. `None` if there is no session at all.
 pub fn choose(client: &mut Client, here: &Path, purpose: Purpose) -> Result<Option<Choice>> {
-    let mut candidates = nearby(client, here)?;
-    let caller = Caller::of_this_process(client, &candidates)?;
+    let caller = Caller::of_this_process(client)?;
     let own = caller.as_ref().and_then(|caller| caller.session.clone());
-    if let Some(folder) = own.as_ref().and_then(|own| own.start_folder.as_deref()).map(Path::new)
-        && folder != here
-    {
-        // An agent's shell may have moved since its session began.
-        candidates = nearby(client, folder)?;
-    }
+    // An agent's shell may have moved since its session began.
+    let folder = own.as_ref().and_then(|own| own.start_folder.as_deref()).map_or(here, Path::new);
+    let mut candidates = nearby(client, folder)?;
 
     let mut certain = own.clone().map(|own| (own, Reason::Caller));
     if purpose == Purpose::Handoff {
