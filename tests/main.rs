@@ -9,6 +9,7 @@ mod delivery;
 mod faults;
 mod guard_new_output;
 mod guard_old_output;
+mod handoff;
 mod installation;
 mod nudges;
 mod promises;

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use hygiene::Verdict;
+use jiff::Timestamp;
 use logs::{Fold, Session};
 use settings::Settings;
 use store::carry::CarryNotes;
@@ -47,6 +48,25 @@ pub fn followed_by<'a>(
             .iter()
             .find(|session| session.agent == agent && session.turns > 0 && name(session.path.as_ref()) == left)
     })
+}
+
+/// Whether the work of `session` has moved to one of the `others`: a hook saw that, or one began after its handoff.
+pub(super) fn is_left(session: &Session, settings: &Settings, others: &[Session]) -> bool {
+    let handoff = CarryNotes::in_folder(&settings.folders.data).last_handoff(session.agent, &session.id);
+    let mut later = others.iter().filter(|other| other.turns > 0 && other.last_active > session.last_active);
+    later.any(|other| {
+        followed_by(settings, other.agent, other.path.as_ref(), others) == Some(session)
+            || handoff.is_some_and(|at| began(other, settings) > Some(at))
+    })
+}
+
+fn began(session: &Session, settings: &Settings) -> Option<Timestamp> {
+    let mut first = None;
+    let read = Fold::new(session.log(), &settings.machine()).read_on(settings, &mut |step| {
+        first = first.or(step.event.at);
+        first.is_none()
+    });
+    read.ok().and(first)
 }
 
 #[derive(Default)]

@@ -121,10 +121,6 @@ fn last_muted<'a>(settings: &Settings, candidates: &'a [Session]) -> Option<&'a 
 /// A silenced nudge was never seen, and that of a session which was left for a fresh one has been acted on.
 fn last_nudged<'a>(settings: &Settings, candidates: &'a [Session]) -> Option<&'a Session> {
     let since = candidates.first()?.last_active.checked_sub(NUDGE_COUNTS_FOR).ok()?;
-    let is_left = |nudged: &Session| {
-        let mut later = candidates.iter().filter(|other| other.turns > 0 && other.last_active >= nudged.last_active);
-        later.any(|other| followed_by(settings, other.agent, other.path.as_ref(), candidates) == Some(nudged))
-    };
     let record = NudgeLog::new(&settings.folders.data).read().ok()?;
     let recent = record.iter().rev().filter(|entry| entry.attempt.at >= since);
     recent
@@ -132,5 +128,5 @@ fn last_nudged<'a>(settings: &Settings, candidates: &'a [Session]) -> Option<&'a
         .filter_map(|entry| {
             candidates.iter().find(|one| one.agent == entry.nudge.agent && one.id == entry.nudge.session)
         })
-        .find(|nudged| !is_left(nudged))
+        .find(|nudged| !fresh::is_left(nudged, settings, candidates))
 }

@@ -20,6 +20,9 @@ use crate::view::gauge::Bars;
 
 const USUAL_HITS: usize = 10;
 const MAX_HITS: usize = 50;
+/// All that Codex shows its model of a server until it looks for a tool.
+const INSTRUCTIONS: &str = "Tells how heavy this session's context is, and gives briefs of this project's sessions \
+                            and searches them, for taking up earlier work.";
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -172,6 +175,6 @@ impl Server {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let config = ServerConfig::new(ServerCapabilities::builder().enable_tools().build());
-        config.with_server_info(Implementation::new("agentgem", settings::VERSION))
+        config.with_server_info(Implementation::new("agentgem", settings::VERSION)).with_instructions(INSTRUCTIONS)
     }
 }
