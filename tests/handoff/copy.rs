@@ -83,13 +83,13 @@ fn when_nothing_takes_it_the_brief_is_printed_and_each_cause_is_named() {
     let (mut home, brief) = home_and_brief();
     let output = copy(&home, &[]);
     let (printed, error) = streams(&output);
-    assert_eq!((output.status.code(), printed.trim_end()), (Some(1), brief.as_str()));
+    assert_eq!((output.status.code(), printed.trim_end()), (Some(1), brief.trim_end()));
     assert!(error.contains("no desktop") && error.contains("no terminal"), "{error}");
 
     install(&mut home, "xclip", "echo 'the display is gone' >&2; exit 1");
     home.env.extend([("PATH", home.path("bin").display().to_string()), ("DISPLAY", ":0".into())]);
     let (printed, error) = streams(&copy(&home, &[]));
-    assert_eq!(printed.trim_end(), brief);
+    assert_eq!(printed.trim_end(), brief.trim_end());
     assert!(error.contains("the display is gone") && error.contains("xsel is not installed"), "{error}");
 
     let screen = streams(&in_terminal(&home, "$AGENTGEM handoff --copy").finish()).0;
