@@ -60,6 +60,19 @@ fn wayland_gets_the_text_and_windows_gets_it_in_utf16() {
 }
 
 #[test]
+fn it_says_when_pasting_is_needless() {
+    let (mut home, _) = home_and_brief();
+    install(&mut home, "wl-copy", "cat > wayland");
+    home.env.insert("WAYLAND_DISPLAY", "wayland-0".into());
+    let says_so = || streams(&copy(&home, &[])).1.contains("no need to paste. Run /clear");
+    assert!(!says_so());
+    home.text(&["setup", "claude"]);
+    assert!(says_so());
+    home.configure("[carry]\nenabled = false\n");
+    assert!(!says_so());
+}
+
+#[test]
 fn over_ssh_the_terminal_is_asked_and_not_the_desktop_also_inside_tmux() {
     let (mut home, brief) = home_and_brief();
     install(&mut home, "wl-copy", "cat > wayland");

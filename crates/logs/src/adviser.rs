@@ -4,7 +4,7 @@ use hygiene::advice;
 use settings::{Machine, Settings};
 use transcript::Readiness;
 
-use crate::{Session, Summary, short_id};
+use crate::{Log, Session, Summary, short_id};
 
 /// It remembers the agents' files that it has read, so make a new one for each answer.
 pub struct Adviser {
@@ -26,13 +26,15 @@ impl Adviser {
     /// What to type, in a sentence that names the session only by `id`.
     pub fn remedy(&self, summary: &Summary, id: Option<&str>) -> String {
         let agent = summary.log.agent.profile();
-        if self.is_carried_over(summary) { advice::with_carry(agent) } else { advice::by_hand(agent, id) }
+        let is_carried_over =
+            summary.parent.is_none() && self.carries_over(&summary.log, summary.start_folder.as_deref());
+        if is_carried_over { advice::with_carry(agent) } else { advice::by_hand(agent, id) }
     }
 
-    fn is_carried_over(&self, Summary { log, parent, start_folder, .. }: &Summary) -> bool {
+    /// Whether carrying over is set up for the session of `log`.
+    pub fn carries_over(&self, log: &Log, start_folder: Option<&str>) -> bool {
         let (carry, host) = (log.agent.adapter().carry(), &self.machine);
         self.is_carry_enabled
-            && parent.is_none()
-            && carry.readiness(host, &carry.account(host, &log.path), start_folder.as_deref()) == Readiness::Ready
+            && carry.readiness(host, &carry.account(host, &log.path), start_folder) == Readiness::Ready
     }
 }

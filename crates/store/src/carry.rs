@@ -53,6 +53,12 @@ impl CarryNotes {
         read(&self.folder.join(name("handoff", agent, session)), KEEP_FOR)
     }
 
+    /// When that was.
+    pub fn last_handoff_time(&self, agent: Agent, session: &str) -> Option<Timestamp> {
+        let file = files::open_regular(&self.folder.join(name("handoff", agent, session))).ok()?;
+        serde_json::from_reader(io::BufReader::new(file)).ok().map(|note: Note<Progress>| note.at)
+    }
+
     /// Notes that the session of the log `fresh` began where a client left that of `previous`.
     pub fn note_previous(&self, agent: Agent, fresh: &Path, previous: &Path) -> io::Result<()> {
         self.write(&name("previous", agent, &agent.layout().session_name(fresh)), previous)

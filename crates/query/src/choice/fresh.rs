@@ -52,7 +52,7 @@ pub fn followed_by<'a>(
 
 /// Whether the work of `session` has moved to one of the `others`: a hook saw that, or one began after its handoff.
 pub(super) fn is_left(session: &Session, settings: &Settings, others: &[Session]) -> bool {
-    let handoff = CarryNotes::in_folder(&settings.folders.data).last_handoff(session.agent, &session.id);
+    let handoff = CarryNotes::in_folder(&settings.folders.data).last_handoff_time(session.agent, &session.id);
     let mut later = others.iter().filter(|other| other.turns > 0 && other.last_active > session.last_active);
     later.any(|other| {
         followed_by(settings, other.agent, other.path.as_ref(), others) == Some(session)

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
-use logs::Session;
+use logs::{Adviser, Session};
 use nudge::Outcome;
 use settings::Settings;
 use store::carry::{CarryNotes, Progress};
@@ -87,6 +87,13 @@ pub fn note_handoff(settings: &Settings, session: &Session) {
         let folder = settings.folders.data.display();
         tracing::warn!("a fresh start may not get this brief by itself: cannot write in {folder}: {error}");
     }
+}
+
+/// Whether `session` is live, and its client can go on with a brief that nobody pastes.
+pub fn is_carried_over(settings: &Settings, session: &Session) -> bool {
+    session.is_live(Timestamp::now())
+        && CarryNotes::in_folder(&settings.folders.data).last_handoff(session.agent, &session.id).is_some()
+        && Adviser::new(settings).carries_over(&session.log(), session.start_folder.as_deref())
 }
 
 /// The sessions that began in `here`, or else in the nearest folder above that has any, or else all. Newest first.

@@ -5,6 +5,7 @@ mod start;
 
 use anyhow::Result;
 use clap::Args;
+use hygiene::advice;
 use logs::Session;
 use query::choice::{self, Purpose};
 use query::{Handoff, HandoffQuery};
@@ -55,7 +56,17 @@ pub(crate) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
     }
     match copied {
         None => {}
-        Some(Ok(destination)) => app::remark(&confirmation(&destination, &session, handoff.text.len())),
+        Some(Ok(destination)) => {
+            app::remark(&confirmation(&destination, &session, handoff.text.len()));
+            if choice::is_carried_over(app.settings(), &session) {
+                let agent = session.agent.profile();
+                app::remark(&format!(
+                    "In its own {} there is no need to paste. {}\n",
+                    agent.title,
+                    advice::with_carry(agent)
+                ));
+            }
+        }
         Some(Err(error)) => return Err(error.context("the brief was printed, since it could not be copied")),
     }
     Ok(())
