@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::client::{CLAUDE_SETTINGS, CODEX_HOOKS, Client, GPTME_CONFIG, json_of, set_up, text_of, worked};
 use super::{HEAVY, SHOP};
-use crate::support::{Claude, Codex, Desktop, Finish, Gptme, Home, Pi, until};
+use crate::support::{Claude, Codex, Desktop, Finish, Gptme, Home, Pi, Socket, until};
 
 const CLEAR: &str = "Run /clear: your work carries over.";
 const COMPACT: &str = "Run /compact: your work carries over.";
@@ -41,6 +41,18 @@ fn every_answer_follows_the_set_up_at_once_with_or_without_a_daemon() {
         home.configure("[carry]\nenabled = false");
         until("the config to count", || all_say(&by_hand(&log)));
     }
+}
+
+#[test]
+fn a_daemon_reads_a_broken_config_as_the_hook_does() {
+    let home = set_up("claude");
+    let log = worked(&home, "zebra", HEAVY);
+    let _daemon = home.daemon(&[]);
+    let socket = Socket::of(&home);
+    let says = |words: &str| socket.get("/v1/sessions").1.to_string().contains(words);
+    assert!(says(CLEAR));
+    home.configure("[carry]\nenable = false");
+    until("the promise to be withdrawn", || says(&by_hand(&log)));
 }
 
 #[test]

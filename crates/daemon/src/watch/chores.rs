@@ -72,17 +72,12 @@ impl Chores {
         let stamp = Stamp::at(&current.folders.config_file());
         let is_edited = stamp != self.config_stamp;
         self.config_stamp = stamp;
-        match Settings::load(current.folders.clone()) {
-            Ok(settings) => {
+        let settings = match Settings::load_or_defaults(current.folders.clone()) {
+            (settings, None) => {
                 tracker.problems.clear("config");
-                let is_new = settings != *current;
-                if is_new {
-                    tracing::info!("the settings have changed");
-                    tracker.reconfigure(settings);
-                }
-                is_new
+                settings
             }
-            Err(error) => {
+            (Settings { carry, .. }, Some(error)) => {
                 if is_edited {
                     tracker.problems.clear("config");
                 }
@@ -91,9 +86,16 @@ impl Chores {
                     error.to_string(),
                     "The settings in use stay until you correct the file.",
                 );
-                false
+                // The carry hook knows no earlier settings, and a nudge must promise only what it will do.
+                Settings { carry, ..Settings::clone(&current) }
             }
+        };
+        let is_new = settings != *current;
+        if is_new {
+            tracing::info!("the settings have changed");
+            tracker.reconfigure(settings);
         }
+        is_new
     }
 
     pub(super) fn tidy(&mut self, tracker: &Tracker) {
