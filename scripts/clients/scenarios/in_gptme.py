@@ -81,17 +81,19 @@ def server(client: Client) -> None:
 
     def ask(name: str, prompt: str, *replies: Reply) -> list[Request]:
         before = len(client.model.turns)
-        client.model.script.extend([*replies, Reply("Finished.")])
+        client.model.script.extend(replies)
         call_server("POST", name, {"role": "user", "content": prompt})
-        call_server("POST", f"{name}/step", {"session_id": sessions[name], "auto_confirm": len(replies) + 1})
+        call_server("POST", f"{name}/step", {"session_id": sessions[name], "auto_confirm": len(replies)})
         client.terminal.wait_until(lambda: not client.model.script, "the last step")
         return client.model.turns[before:]
 
-    work.expect_one_brief(*work.after_summaries(ask("parser", prompts["parser"], *work.filling_steps(client)), 1))
-    *before, after = ask("website", prompts["website"], *work.filling_steps(client))
-    work.expect_blank(*before)
-    assert [prompts["website"] in brief for brief in after.briefs] == [True], "the second has no brief of its own"
-    assert work.RULE not in after.text, "the second conversation received the rule of the first"
-    [again] = ask("parser", work.NEXT_PROMPT)
-    work.expect_one_brief(again)
-    assert prompts["website"] not in again.text, "the first conversation received the prompt of the second"
+    for name, prompt in prompts.items():
+        work.expect_no_brief(
+            *ask(name, prompt, *work.large_steps(client, 4), Reply("Full.", tokens=client.full_tokens))
+        )
+        rows = client.sandbox.home / client.log_folder / name / "compaction.jsonl"
+        client.terminal.wait_until(rows.exists, "a compaction")
+    for name in [*prompts, *prompts]:
+        [turn] = ask(name, work.NEXT_PROMPT, Reply("Finished."))
+        assert [prompts[name] in brief for brief in turn.briefs] == [True], f"{name} has not one brief of its own"
+        assert sum(prompt in turn.text for prompt in prompts.values()) == 1, f"{name} has the other's prompt"
