@@ -19,11 +19,12 @@ def by_name(*scenarios: Scenario) -> dict[str, Scenario]:
 CLIENTS: dict[str, type[Client]] = {"claude": Claude, "codex": Codex, "pi": Pi, "gptme": Gptme}
 COMMON = (compaction.automatic, compaction.control, compaction.manual)
 FRESH = (fresh_start.fresh, fresh_start.fresh_twice)
+IN_PI = (in_pi.end_of_run, in_pi.overflow, in_pi.printed, in_pi.no_file, in_pi.guard)
+IN_GPTME = (in_gptme.trim, in_gptme.overflow, in_gptme.subagent, in_gptme.server)
 SCENARIOS = {
-    "claude": by_name(*COMMON, *FRESH, in_claude.subagent),
+    "claude": by_name(*COMMON, compaction.resumed, *FRESH, in_claude.subagent),
+    # It runs the hook for a /compact only with the next prompt, and forgets that when the user leaves.
     "codex": by_name(*COMMON, in_codex.trust),
-    "pi": by_name(
-        *COMMON, *FRESH, faults.faults, in_pi.end_of_run, in_pi.overflow, in_pi.printed, in_pi.no_file, in_pi.guard
-    ),
-    "gptme": by_name(*COMMON, faults.faults, in_gptme.trim, in_gptme.overflow, in_gptme.subagent, in_gptme.server),
+    "pi": by_name(*COMMON, compaction.resumed, *FRESH, faults.faults, *IN_PI),
+    "gptme": by_name(*COMMON, compaction.resumed, faults.faults, *IN_GPTME),
 }

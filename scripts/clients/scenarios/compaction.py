@@ -35,20 +35,27 @@ def control(client: Client) -> None:
 
 
 def manual(client: Client) -> None:
-    """The rule outlives /compact, also when the user leaves straight after it. Resuming brings no second brief."""
+    """The rule outlives /compact. Resuming the session then brings no second brief."""
     client.set_up()
     client.start()
     client.ask(work.FIRST_PROMPT, *work.large_steps(client, 4))
     client.compact()
-    work.expect_one_brief(*work.after_summaries(client.ask(work.NEXT_PROMPT, *work.large_steps(client, 4)), 1))
+    work.expect_one_brief(*work.after_summaries(client.ask(work.NEXT_PROMPT), 1))
     work.expect_notice(client)
     client.exit()
-
     client.start(*client.resume_arguments)
-    work.expect_one_brief(*client.ask("And at the printer.", *work.large_steps(client, 4)))
-    client.compact()
+    work.expect_one_brief(*client.ask("And at the printer."))
     client.exit()
 
-    client.start(*client.resume_arguments)
-    work.expect_one_brief(*work.after_summaries(client.ask("And at the tests."), 1))
+
+def resumed(client: Client) -> None:
+    """The rule outlives each of two /compact commands, even if the user leaves straight after it."""
+    client.set_up()
+    client.start()
+    client.ask(work.FIRST_PROMPT, *work.large_steps(client, 4))
+    for prompt in (work.NEXT_PROMPT, "And at the printer."):
+        client.compact()
+        client.exit()
+        client.start(*client.resume_arguments)
+        work.expect_one_brief(*work.after_summaries(client.ask(prompt, *work.large_steps(client, 4)), 1))
     client.exit()
