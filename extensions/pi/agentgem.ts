@@ -136,15 +136,12 @@ function offerRecall(pi: ExtensionAPI) {
   });
 }
 
-/** The brief that is due, if any. The user is told of it here. */
-async function fetchBrief(event: CarryEvent, ctx: ExtensionContext): Promise<string | undefined> {
+/** The brief that is due, if any, and a line for the user. */
+async function fetchBrief(event: CarryEvent): Promise<{ brief: string; notice: string } | undefined> {
   try {
     const answer = await agentgem(["hook", "--carry", "--agent", "pi"], JSON.stringify(event), CARRY_TIMEOUT_MS);
     const { brief, notice } = JSON.parse(answer);
-    if (typeof brief !== "string" || typeof notice !== "string") return undefined;
-    // Not `notify`: Pi wipes the chat when a compaction ends. This stays until the user next types.
-    ctx.ui.setWidget(BRIEF_TYPE, [notice]);
-    return brief;
+    return typeof brief === "string" && typeof notice === "string" ? { brief, notice } : undefined;
   } catch {
     return undefined;
   }
@@ -177,6 +174,16 @@ function carry(pi: ExtensionAPI) {
    * nobody asked for, or land after the last answer, which `pi --print` then would not print.
    */
   let unsaved: string | undefined;
+  let isNoticeShown = false;
+
+  async function receive(event: CarryEvent, ctx: ExtensionContext) {
+    const answer = await fetchBrief(event);
+    if (!answer) return;
+    unsaved = answer.brief;
+    // Not `notify`, since Pi wipes the chat when a compaction ends. This stays until the next prompt.
+    ctx.ui.setWidget(BRIEF_TYPE, [answer.notice]);
+    isNoticeShown = true;
+  }
 
   function save() {
     if (unsaved) pi.sendMessage(briefMessage(unsaved), { triggerTurn: false });
@@ -186,21 +193,24 @@ function carry(pi: ExtensionAPI) {
   pi.on("session_compact", async ({ reason }, ctx) => {
     const log = ctx.sessionManager.getSessionFile();
     if (!log) return;
-    unsaved = (await fetchBrief({ event: "compacted", log }, ctx)) ?? unsaved;
+    await receive({ event: "compacted", log }, ctx);
     if (reason === "manual") save();
   });
   pi.on("session_start", async ({ reason, previousSessionFile: previous }, ctx) => {
     // A session with a parent was made by another extension, which chooses what it starts with.
     if (reason !== "new" || !previous || ctx.sessionManager.getHeader()?.parentSession) return;
-    unsaved = await fetchBrief({ event: "fresh", log: ctx.sessionManager.getSessionFile(), previous }, ctx);
+    await receive({ event: "fresh", log: ctx.sessionManager.getSessionFile(), previous }, ctx);
     save();
   });
-  pi.on("input", (_, ctx) => ctx.ui.setWidget(BRIEF_TYPE, undefined));
+  pi.on("input", (_, ctx) => {
+    if (isNoticeShown) ctx.ui.setWidget(BRIEF_TYPE, undefined);
+    isNoticeShown = false;
+  });
   pi.on("context_with_system", ({ messages }) => ({ messages: withOneBrief(messages, unsaved) }));
   pi.on("turn_end", ({ toolResults }) => (toolResults.length > 0 ? save() : undefined));
   pi.on("before_agent_start", save);
   pi.on("session_shutdown", save);
-  // It tells of the branch that was left.
+  // An unsaved brief is of the branch that was left.
   pi.on("session_tree", () => {
     unsaved = undefined;
   });

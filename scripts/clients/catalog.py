@@ -18,8 +18,8 @@ def by_name(*scenarios: Scenario) -> dict[str, Scenario]:
 
 CLIENTS: dict[str, type[Client]] = {"claude": Claude, "codex": Codex, "pi": Pi, "gptme": Gptme}
 COMMON = (compaction.automatic, compaction.control, compaction.manual)
-FRESH = (fresh_start.fresh, fresh_start.fresh_twice)
-IN_PI = (in_pi.end_of_run, in_pi.overflow, in_pi.printed, in_pi.no_file, in_pi.guard)
+FRESH = (fresh_start.fresh, fresh_start.fresh_twice, fresh_start.after_handoff, fresh_start.two_clients)
+IN_PI = (in_pi.end_of_run, in_pi.overflow, in_pi.printed, in_pi.no_file, in_pi.new_with_parent, in_pi.guard)
 IN_GPTME = (in_gptme.trim, in_gptme.overflow, in_gptme.subagent, in_gptme.server)
 SCENARIOS = {
     "claude": by_name(*COMMON, compaction.resumed, *FRESH, in_claude.subagent),

@@ -3,6 +3,7 @@
 from agents.client import Client
 
 from scenarios import work
+from terminal import Terminal
 
 # Full enough for a nudge, and not for a compaction.
 HEAVY_SHARE = 0.92
@@ -33,4 +34,31 @@ def fresh_twice(client: Client) -> None:
     client.terminal.wait_for(work.NOTICE.pattern)
     client.start_afresh()
     work.expect_blank(*client.ask("Write the release notes."))
+    client.exit()
+
+
+def after_handoff(client: Client) -> None:
+    """With no nudge, asking for a handoff makes the next fresh start carry the work over."""
+    client.set_up()
+    client.start()
+    client.ask(work.FIRST_PROMPT, work.small_step(client))
+    client.sandbox.run("agentgem", "handoff")
+    client.start_afresh()
+    work.expect_one_brief(*client.ask(work.NEXT_PROMPT))
+    client.exit()
+
+
+def two_clients(client: Client) -> None:
+    """Of two clients in one folder, only the one that was nudged gets a brief, and that is its own."""
+    work_until_nudged(client)
+    nudged, client.terminal = client.terminal, Terminal(client.sandbox)
+    client.start()
+    client.ask("Redo the website.", work.small_step(client))
+    client.start_afresh()
+    work.expect_blank(*client.ask("Redo the logo."))
+    client.terminal = nudged
+    client.start_afresh()
+    [turn] = client.ask(work.NEXT_PROMPT)
+    work.expect_one_brief(turn)
+    assert "Redo the" not in turn.text, "the model received the other client's prompt"
     client.exit()

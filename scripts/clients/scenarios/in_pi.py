@@ -1,7 +1,14 @@
 """What only Pi does."""
 
 from agents.client import Client
+from scenarios.fresh_start import work_until_nudged
 from script import Reply
+
+CHILD_EXTENSION = """
+export default (pi) => pi.registerCommand("child", {
+  handler: (_, ctx) => ctx.newSession({ parentSession: ctx.sessionManager.getSessionFile() }),
+});
+"""
 
 from scenarios import work
 
@@ -32,14 +39,27 @@ def overflow(client: Client) -> None:
     work.expect_turns(client, 6)
 
 
+def new_with_parent(client: Client) -> None:
+    """A session that another extension starts as a child of this one gets no brief, even after a nudge."""
+    client.sandbox.write(".pi/agent/extensions/child.ts", CHILD_EXTENSION)
+    work_until_nudged(client)
+    client.terminal.enter("/child")
+    work.expect_blank(*client.ask("Count the files."))
+    client.exit()
+
+
 def printed(client: Client) -> None:
     """`pi --print` prints the answer only if it is the last message, so no brief may follow it."""
     client.set_up()
     client.model.script.extend([*work.filling_steps(client), Reply("The answer.")])
-    assert client.sandbox.run(*client.command, "--print", work.FIRST_PROMPT) == "The answer.\n"
+    assert client.sandbox.run(*client.command, "--print", work.FIRST_PROMPT) == "The answer.\n", (
+        "the answer was not printed"
+    )
     work.expect_one_brief(*work.after_summaries(client.model.turns, 1))
     client.model.script.extend([*work.large_steps(client, 4), Reply("Another answer.", tokens=client.full_tokens)])
-    assert client.sandbox.run(*client.command, "--print", work.FIRST_PROMPT) == "Another answer.\n"
+    assert client.sandbox.run(*client.command, "--print", work.FIRST_PROMPT) == "Another answer.\n", (
+        "the answer was not printed"
+    )
     assert client.model.has_just_summarised, "the client did not compact after its answer"
 
 

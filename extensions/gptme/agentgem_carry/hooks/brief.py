@@ -12,7 +12,7 @@ from gptme.message import Message
 
 PROGRAM = "agentgem"
 TIMEOUT_SECONDS = 5
-# In a brief's metadata: how many compactions came before it. A resumed conversation is told apart by this.
+# In a brief's metadata: how many compactions came before it. So resuming brings no second one.
 MARK = "agentgem_compactions"
 
 # By conversation, since a server has many. With it a program that fails is tried once a compaction, not every step.
@@ -57,10 +57,9 @@ def retire_briefs(manager: LogManager) -> None:
 
 def carry_over(manager: LogManager) -> Iterator[Message]:
     compactions = count_compactions(manager.logdir)
-    if compactions == compactions_tried.get(manager.logdir, 0):
-        return
+    tried = compactions_tried.get(manager.logdir, 0)
     compactions_tried[manager.logdir] = compactions
-    if any(mark_of(message) == compactions for message in manager.log):
+    if compactions <= tried or any(mark_of(message) == compactions for message in manager.log):
         return
     if answer := fetch_brief(manager.logdir):
         brief, notice = answer
