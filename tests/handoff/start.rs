@@ -5,7 +5,7 @@
 use std::fs;
 
 use super::{LEAN, ZEBRA, in_terminal, install, streams, worked_in};
-use crate::support::{Finish, Home, until};
+use crate::support::{Finish, Gptme, Home, until};
 
 const FOLDER: &str = "the shop's $HOME";
 const AGENT: &str = r#"
@@ -64,6 +64,20 @@ fn each_agent_starts_in_the_folder_and_gets_the_brief_in_its_own_way() {
         assert!(environment.contains("USE_BEDROCK") && !inherited.iter().any(|name| environment.contains(name)));
         await_no_copy(&home);
     }
+}
+
+#[test]
+fn the_path_that_gptme_logs_with_the_brief_is_not_taken_for_the_users_words() {
+    let home = home_with("gptme", AGENT);
+    start(&home, "gptme");
+    // gptme joins its arguments into one prompt, and appends the file in a fence.
+    let (arguments, file) = (given(&home, "arguments"), given(&home, "file"));
+    let (words, path) = arguments.trim_end().split_once('\n').unwrap();
+    let mut chat = Gptme::new(&home, "next", "markdown");
+    chat.say("user", &format!("{words}\n\n{path}\n\n````{path}\n{file}\n````"));
+    chat.reply(LEAN, "Done.").replace();
+    let brief = home.text(&["handoff", "next"]);
+    assert!(brief.contains(ZEBRA) && !brief.contains(path) && !brief.contains(words), "{brief}");
 }
 
 #[test]

@@ -9,13 +9,16 @@ pub(super) fn read_prompt<'a>(text: Text<'a>, out: &mut Out<'a, '_>) {
     let whole = text.decode();
     let Some(start) = first_attachment(&whole) else { return out.user_message(vec![text.clone()], 0) };
     let (typed, attached) = whole.split_at(start);
+    let (name, content) = attached.trim_start()[FENCE.len()..].split_once('\n').unwrap_or_default();
+    let (typed, attachment) = match brief::leading_brief(content) {
+        // A brief's path, given as an argument of its own, is no request.
+        Some((brief, after)) if after.trim() == FENCE => {
+            (typed.strip_suffix(&format!("\n\n{name}")).unwrap_or(typed), Kind::Injection(brief::injection(brief)))
+        }
+        _ => (typed, Kind::injection(Source::Reminder, "attached file", attached.to_owned().into())),
+    };
     out.user_message(vec![typed.to_owned().into()], 0);
-
-    let content = attached.trim_start().split_once('\n').unwrap_or_default().1;
-    out.push(match brief::leading_brief(content) {
-        Some((brief, after)) if after.trim() == FENCE => Kind::Injection(brief::injection(brief)),
-        _ => Kind::injection(Source::Reminder, "attached file", attached.to_owned().into()),
-    });
+    out.push(attachment);
 }
 
 /// The fence is named after what it holds, which the words before it have mentioned.
