@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::client::{CODEX_HOOKS, Client, GPTME_PLUGIN, PI_EXTENSION, answer, brief, set_up, text_of};
 use super::{LEAN, SHOP};
-use crate::support::{Codex, Gptme, Home, Pi};
+use crate::support::{Codex, Gptme, Home, Pi, append, lines};
 
 /// Calls the program that the installed `file` names, as that file does.
 fn call(home: &Home, file: &str, agent: &str, input: &Value) -> Value {
@@ -45,10 +45,13 @@ fn pi_gets_one_after_a_compaction_and_after_a_fresh_start_that_follows_a_nudge()
 }
 
 #[test]
-fn gptme_gets_one_after_a_compaction() {
+fn gptme_gets_one_after_a_compaction_that_left_no_turn_in_its_log() {
     let home = set_up("gptme");
     let mut chat = Gptme::new(&home, "tidy", "markdown");
-    chat.reply(LEAN, "Done.").replace();
+    append(&chat.path.with_file_name("lossless.jsonl"), lines(&chat.reply(LEAN, "Done.").messages));
+    chat.messages.truncate(2);
+    chat.say("system", "A summary.");
+    chat.replace();
     let answer = call(&home, GPTME_PLUGIN, "gptme", &json!({ "event": "compacted", "log": chat.path }));
     assert!(answer["brief"].as_str().unwrap().contains("Tidy the blog."));
 }

@@ -43,7 +43,7 @@ pub fn answer(agent: Agent, input: &str, settings: Settings) -> Result<Option<St
 }
 
 fn after_compaction(client: &mut Client, log: Log) -> Result<Option<String>> {
-    if client.ask(&LastEpochQuery(log.clone().into()))?.turns == 0 {
+    if client.ask(&LastEpochQuery(log.whole_history().into()))?.turns == 0 {
         return Ok(None);
     }
     deliver(client, log, |size| format!("AgentGem carried your work over the compaction, in a brief of {size}."))

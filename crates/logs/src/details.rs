@@ -55,9 +55,7 @@ impl Details {
 
     /// The brief of all that the session has held, also where its agent has since replaced the log with a summary.
     pub fn brief(&self, log: &Log, settings: &Settings, max_bytes: usize) -> Result<String> {
-        let history = log.agent.layout().full_history(&log.path).map(|path| Log { path, ..log.clone() });
-        let log = history.as_ref().filter(|history| history.size() > 0).unwrap_or(log);
-        self.with(log, settings, |detail| detail.brief(max_bytes))
+        self.with(&log.whole_history(), settings, |detail| detail.brief(max_bytes))
     }
 
     /// Frees the details that nobody has asked for lately.

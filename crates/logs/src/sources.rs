@@ -38,6 +38,12 @@ impl Log {
         self.stamp().map_or(0, |stamp| stamp.size)
     }
 
+    /// This log, or the one that has all of its session where the agent has replaced this one with a summary.
+    pub fn whole_history(&self) -> Self {
+        let history = self.agent.layout().full_history(&self.path).map(|path| Self { path, ..self.clone() });
+        history.filter(|history| history.size() > 0).unwrap_or_else(|| self.clone())
+    }
+
     /// Whether the call with this id is among the log's last records.
     pub fn ends_with_call(&self, id: &str) -> bool {
         let tail = self.source().tail(self, TAIL_BYTES).unwrap_or_default();
