@@ -2,6 +2,7 @@
 """Checks that work carries over in the real clients, each in a terminal, with a scripted model and no network.
 
 It needs Linux, with tmux, ip and dbus-run-session; --install also needs micromamba.
+Each function under scenarios/ says what it checks, and catalog.py which client plays it.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from install import install, program_folders
 from sandbox import ISOLATE, Sandbox
 
 TARGET = Path(__file__).resolve().parents[2] / "target"
+TOOLS = ["dbus-run-session", "ip", "tmux", "unshare"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -35,6 +37,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"no such agent: {', '.join(unknown)}")
     if unknown := set(arguments.only or []) - {name for agent in arguments.agents for name in SCENARIOS[agent]}:
         parser.error(f"no such scenario for these agents: {', '.join(unknown)}")
+    if missing := [tool for tool in TOOLS + ["micromamba"] * arguments.install if not shutil.which(tool)]:
+        parser.error(f"first install {', '.join(missing)}")
     if not arguments.binary.is_file():
         parser.error(f"{arguments.binary} is not a file")
     for agent in arguments.agents:

@@ -1,6 +1,5 @@
-from script import Call
-
 from agents.client import DUMMY_KEY, Client
+from script import Call
 
 MODEL = "anthropic/claude-sonnet-4-5"
 

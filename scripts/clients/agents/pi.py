@@ -1,8 +1,7 @@
 import json
 
-from script import Call
-
 from agents.client import DUMMY_KEY, Client
+from script import Call
 
 
 class Pi(Client):

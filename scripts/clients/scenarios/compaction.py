@@ -1,9 +1,8 @@
 """Compactions, as every client has them."""
 
 from agents.client import Client
-from script import Request
-
 from scenarios import work
+from script import Request
 
 
 def compact_twice(client: Client) -> list[Request]:

@@ -3,7 +3,6 @@
 import re
 
 from agents.client import Client
-
 from scenarios import work
 
 BROKEN_PROGRAMS = [

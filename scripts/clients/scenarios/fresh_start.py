@@ -1,7 +1,6 @@
 """Fresh starts, in the clients that say which session was left."""
 
 from agents.client import Client
-
 from scenarios import work
 from terminal import Terminal
 

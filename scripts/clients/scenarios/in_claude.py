@@ -1,9 +1,8 @@
 """What only Claude Code does."""
 
 from agents.client import Client
-from script import Call, Reply
-
 from scenarios import work
+from script import Call, Reply
 
 
 def subagent(client: Client) -> None:

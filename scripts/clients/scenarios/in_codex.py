@@ -1,9 +1,8 @@
 """What only Codex does."""
 
 from agents.client import Client
-from script import Reply, Request
-
 from scenarios import work
+from script import Reply, Request
 
 UNTRUSTED = "does not trust our hook"
 

@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from agents.client import Client
 from agents.gptme import MODEL
-from script import Call, Json, Reply, Request
-
 from scenarios import work
+from script import Call, Json, Reply, Request
 
 # Any port is free in the scenario's own network.
 PORT = 5700

@@ -1,6 +1,7 @@
 """What only Pi does."""
 
 from agents.client import Client
+from scenarios import work
 from scenarios.fresh_start import work_until_nudged
 from script import Reply
 
@@ -9,8 +10,6 @@ export default (pi) => pi.registerCommand("child", {
   handler: (_, ctx) => ctx.newSession({ parentSession: ctx.sessionManager.getSessionFile() }),
 });
 """
-
-from scenarios import work
 
 
 def end_of_run(client: Client) -> None:

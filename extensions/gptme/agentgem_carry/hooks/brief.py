@@ -3,7 +3,7 @@
 
 import json
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
 
 from gptme.hooks import HookType, register_hook
@@ -55,7 +55,7 @@ def retire_briefs(manager: LogManager) -> None:
         manager.log = [message.replace(ui_only=True) if mark_of(message) else message for message in manager.log]
 
 
-def carry_over(manager: LogManager) -> Iterator[Message]:
+def carry_over(manager: LogManager) -> Generator[Message, None, None]:
     compactions = count_compactions(manager.logdir)
     tried = compactions_tried.get(manager.logdir, 0)
     compactions_tried[manager.logdir] = compactions
