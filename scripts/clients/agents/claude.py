@@ -12,6 +12,7 @@ class Claude(Client):
     ready = "^❯"
     compacted = "Compacted"
     full_tokens = 170_000
+    shows_nudges = True
     fresh_command = "/clear"
 
     def configure(self) -> None:

@@ -23,6 +23,8 @@ class Client(ABC):
     full_tokens: int
     # Whether the user's words outlive a compaction without our help.
     keeps_prompts = False
+    # Whether a nudge appears in the session itself, with no daemon.
+    shows_nudges = False
     fresh_command = "/new"
     exit_command = "/exit"
 

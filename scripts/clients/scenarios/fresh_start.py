@@ -11,7 +11,10 @@ HEAVY_SHARE = 0.92
 def work_until_nudged(client: Client) -> None:
     client.set_up()
     client.start()
-    client.ask(work.FIRST_PROMPT, work.small_step(client), last_tokens=int(client.full_tokens * HEAVY_SHARE))
+    heavy = int(client.full_tokens * HEAVY_SHARE)
+    client.ask(work.FIRST_PROMPT, *[work.small_step(client, heavy)] * 2, last_tokens=heavy)
+    if client.shows_nudges:
+        client.terminal.wait_for(rf"Run\s+{client.fresh_command}")
 
 
 def fresh(client: Client) -> None:
@@ -23,7 +26,7 @@ def fresh(client: Client) -> None:
     client.start_afresh()
     work.expect_blank(*client.ask("Write the release notes."))
     client.exit()
-    work.expect_turns(client, 5)
+    work.expect_turns(client, 6)
 
 
 def fresh_twice(client: Client) -> None:
