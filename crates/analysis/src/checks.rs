@@ -50,7 +50,7 @@ pub fn is_check(words: &[String]) -> bool {
     }
     match (program, tasks.peek().copied()) {
         ("make" | "gmake", None) | ("npm", Some("t")) => true,
-        ("npm", Some("ci")) => false,
+        ("npm", Some("ci")) | ("go", Some("mod" | "doc" | "list")) | ("cargo", Some("new" | "init")) => false,
         ("node", _) => arguments.contains(&"--test"),
         // The command comes after the name of a container.
         ("docker" | "podman", _) => (1..words.len()).any(|start| {
@@ -110,8 +110,17 @@ pub fn reports_failure(line: &str) -> bool {
     };
     OPENINGS.iter().any(|opening| line.starts_with(opening))
         || line.contains(": error TS")
+        || is_compiler_error(line)
         || counts_some(" failed")
         || counts_some(" failure")
+}
+
+/// Such as `a.c:3:9: error: …`. Go says no more than `a.go:3:9: …`.
+fn is_compiler_error(line: &str) -> bool {
+    let Some((place, message)) = line.split_once(": ") else { return false };
+    let Some((file, numbers)) = place.split_once(':').filter(|(file, _)| !file.contains(' ')) else { return false };
+    let is_place = numbers.split(':').all(|number| number.parse::<u32>().is_ok());
+    is_place && (message.starts_with("error") || file.ends_with(".go") && numbers.contains(':'))
 }
 
 /// Pairs verify steps with their results.
@@ -158,6 +167,7 @@ mod tests {
             "npm ci",
             "grep -r test .",
             "go run .",
+            "go mod init size-check",
             "ruff format",
             "echo cargo test",
             "tsc --version",
@@ -191,6 +201,8 @@ mod tests {
     #[test]
     fn a_count_of_zero_is_no_failure() {
         assert!(reports_failure("12 tests, 1 failure"));
+        assert!(reports_failure("db/a.go:3:9: undefined: x") && reports_failure("a.py:3: error: no such name"));
+        assert!(!reports_failure("a_test.go:3: took 2s") && !reports_failure("a.c:3:9: warning: unused"));
         assert!(!reports_failure("test result: ok. 3 passed; 0 failed; 0 ignored"));
     }
 }

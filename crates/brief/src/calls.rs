@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use transcript::{Action, Call, Facts, Meaning, OpenCalls, Todo, ToolResult, Touch, paths, simple_commands};
 
+use crate::arguments::{LONGEST_LABEL, without_cd};
 use crate::commands;
 use crate::deed::{Deed, Job, Plan};
 use crate::text::{clean, line, opening};
@@ -13,7 +14,6 @@ const LONGEST_SCRIPT: usize = 16 << 10;
 const LONGEST_PATH: usize = 200;
 const LONGEST_TODO: usize = 160;
 const LONGEST_PLAN: usize = 6_000;
-const LONGEST_LABEL: usize = 130;
 
 /// What is remembered of a call until its result comes.
 #[derive(Serialize, Deserialize)]
@@ -62,36 +62,6 @@ pub(crate) struct Calls {
     open: OpenCalls<OpenCall, MAX_OPEN>,
     /// The ids of what runs in the background, each with its script if it is one.
     jobs: Vec<(String, Option<String>)>,
-}
-
-/// The tool and what it works on. A command needs no tool's name, nor the `cd` to where the session is anyway.
-pub(crate) fn label(call: &Call<'_>, facts: &Facts) -> String {
-    match &call.action {
-        Action::Shell { command, .. } => line(&format!("$ {}", without_cd(&command.head(600), facts)), LONGEST_LABEL),
-        _ => line(&format!("{} {}", call.tool, call.subject(facts.start_folder.as_deref())), LONGEST_LABEL),
-    }
-}
-
-/// The arguments. Those of the common tools come without their keys, which are no names of the work.
-pub(crate) fn text(call: &Call<'_>, max_bytes: usize) -> String {
-    let mut text = match &call.action {
-        Action::Shell { command: text, .. } | Action::Patch(text) | Action::Code { source: text, .. } => {
-            text.head(max_bytes).into_owned()
-        }
-        Action::Read { path, .. } => path.clone(),
-        Action::Write { path, content } => format!("{path}\n{}", content.head(max_bytes)),
-        Action::Edit { path, changes } => changes.iter().fold(path.clone(), |text, change| {
-            text + "\n" + &change.old.head(max_bytes) + "\n" + &change.new.head(max_bytes)
-        }),
-        _ => call.arguments().into_owned(),
-    };
-    text.truncate(text.floor_char_boundary(max_bytes));
-    text
-}
-
-fn without_cd<'s>(script: &'s str, facts: &Facts) -> &'s str {
-    let rest = || script.strip_prefix("cd ")?.strip_prefix(facts.start_folder.as_deref()?)?.strip_prefix(" && ");
-    rest().unwrap_or(script)
 }
 
 fn bounded(todo: &Todo) -> Todo {

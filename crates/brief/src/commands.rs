@@ -8,6 +8,7 @@ use crate::git;
 use crate::text::{clean, line, opening};
 
 const LONGEST_SHOWN: usize = 200;
+const LONGEST_PLAIN: usize = 110;
 const FAILURE_LINES: usize = 12;
 const LONGEST_LINE: usize = 200;
 /// These only look or prepare. That one of them fails is an answer, and no problem that remains.
@@ -29,8 +30,16 @@ pub(crate) fn deeds(script: &str, result: &ToolResult<'_>) -> Vec<Deed> {
         () if run.check.is_some() => reads_well || ends_in_search(&commands, result),
         () => !result.failed || ends_in_search(&commands, result),
     };
+    if has_passed && run.check.is_some() && is_counted(&commands) {
+        return git::deeds(&commands, result);
+    }
     let ending = if has_passed { Deed::Passed(run) } else { Deed::Failed(run, telling_part(result)) };
     [git::deeds(&commands, result), vec![ending]].concat()
+}
+
+/// Of `make | wc -l`, neither the exit code nor the output tells how it went.
+fn is_counted(commands: &[Vec<String>]) -> bool {
+    commands.last().is_some_and(|words| words[0] == "wc" || words[0] == "grep" && words.contains(&"-c".to_owned()))
 }
 
 /// `make | grep error` ends with 1 when all is well.
@@ -50,6 +59,17 @@ impl Run {
         let repeats_check = self.check.as_ref().zip(failed.check.as_ref());
         repeats_check.is_some_and(|(passed, failed)| checks::covers(passed, failed) || runs_all(passed, failed))
             || self.acts.iter().any(|act| failed.acts.contains(act) && (failed.check.is_none() || act == "git commit"))
+    }
+
+    /// The whole script where that is short, since it has the folder and the variables. Else the check alone.
+    pub(crate) fn to_repeat(&self) -> &str {
+        let is_plain = self.acts.is_empty() && self.command.len() <= LONGEST_PLAIN;
+        self.check.as_deref().filter(|_| !is_plain).unwrap_or(&self.command)
+    }
+
+    /// Such as `cargo test`.
+    pub(crate) fn kind_of_check(&self) -> Vec<&str> {
+        self.check.iter().flat_map(|check| check.split(' ')).filter(|word| *word != "run").take(2).collect()
     }
 
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {

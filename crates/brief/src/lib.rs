@@ -3,6 +3,7 @@
 //! A [`Recorder`] is shown the events in order and keeps a bounded record. Only when a brief is asked for is that
 //! narrowed to the live branch, masked, and cut to size. There is no I/O and no clock.
 
+mod arguments;
 mod calls;
 mod commands;
 mod deed;

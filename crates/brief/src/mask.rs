@@ -46,8 +46,8 @@ impl Masker {
         masked
     }
 
-    /// Whether `name` is a secret, or a good part of one.
-    pub(crate) fn hides(&self, name: &str) -> bool {
-        self.known.iter().any(|secret| name.contains(secret) || secret.contains(name))
+    /// Whether `text` holds a secret, or is a part of one.
+    pub(crate) fn hides(&self, text: &str) -> bool {
+        self.known.iter().any(|secret| text.contains(secret) || secret.contains(text))
     }
 }

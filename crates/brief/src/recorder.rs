@@ -6,7 +6,8 @@ use transcript::{
     without_escapes,
 };
 
-use crate::calls::{self, Calls};
+use crate::arguments;
+use crate::calls::Calls;
 use crate::deed::Deed;
 use crate::earlier::EarlierBrief;
 use crate::journal::{Journal, Moment};
@@ -108,10 +109,14 @@ impl Recorder {
         let (deeds, file) = self.calls.open(call, facts);
         self.note_deeds(at, deeds, facts);
         if !matches!(call.action, Action::Plan(_) | Action::PlanItem { .. } | Action::Poll) {
-            self.last_calls.add(at, calls::label(call, facts));
+            let label = arguments::label(call, facts);
+            self.last_calls.0.pop_back_if(|last| last.what == label);
+            self.last_calls.add(at, label);
             self.last_calls.keep_latest(MAX_CALLS);
         }
-        self.mentions.add(at, Occasion::Call, file, calls::text(call, Mentions::LONGEST_TEXT));
+        for (occasion, text) in arguments::texts(call) {
+            self.mentions.add(at, occasion, file.clone(), text);
+        }
     }
 
     fn note_result(&mut self, at: Moment, result: &ToolResult<'_>, facts: &Facts) {

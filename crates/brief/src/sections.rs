@@ -1,8 +1,10 @@
 //! The parts of a brief that say where the work stands, and the headings of all parts.
 
+use std::collections::HashSet;
+
 use transcript::{TodoState, paths};
 
-use crate::deed::Job;
+use crate::deed::{Job, Run};
 use crate::mask::Masker;
 use crate::page::{Block, Section, Voice, Worth};
 use crate::standing::{EditedFile, Failure, FileState, Standing};
@@ -19,9 +21,11 @@ pub(crate) const PASSED: &str = "Commands that passed";
 pub(crate) const WORDS: &str = "The agent's last words";
 pub(crate) const CALLS: &str = "The last calls, latest first";
 pub(crate) const READ: &str = "Files read, latest first";
+pub(crate) const CODE: &str = "Single lines of the code in play, as last seen";
 pub(crate) const NAMES: &str = "Names in play, from calls and tool output";
 pub(crate) const PLAN_FILE: &str = "In the file ";
-pub(crate) const NOT_COMMITTED: &str = "Not committed in this session:";
+const NOT_COMMITTED: &str = "Not committed, as far as the log shows:";
+const OUTSIDE: &str = "Outside the project:";
 pub(crate) const COMMITTED: &str = "Committed:";
 
 /// An edit, or the failure of something other than a check, is news for this many turns.
@@ -29,7 +33,7 @@ const RECENT_TURNS: u32 = 25;
 /// A command that nobody has asked after for this long has most likely ended.
 const JOB_TURNS: u32 = 40;
 const MAX_FAILURES: usize = 2;
-const MAX_PASSED: usize = 5;
+const MAX_PASSED: usize = 4;
 const MAX_READ: usize = 12;
 
 pub(crate) struct Sections<'a> {
@@ -40,6 +44,14 @@ pub(crate) struct Sections<'a> {
 
 fn when(turn: u32) -> String {
     if turn == 0 { "earlier session".to_owned() } else { format!("turn {turn}") }
+}
+
+fn label_of(file: &EditedFile) -> &'static str {
+    match file.state {
+        _ if paths::is_absolute(&file.path) || file.path.starts_with(".git/") => OUTSIDE,
+        FileState::Committed => COMMITTED,
+        FileState::Changed | FileState::Staged => NOT_COMMITTED,
+    }
 }
 
 impl Sections<'_> {
@@ -74,18 +86,15 @@ impl Sections<'_> {
     }
 
     pub(crate) fn edited(&self) -> Section {
-        let list = |is_committed: bool, label: &str, older: Worth| {
-            // What lies outside the project is in none of its commits.
-            let is_in = |file: &&EditedFile| {
-                (file.state == FileState::Committed && !paths::is_absolute(&file.path)) == is_committed
-            };
-            let files: Vec<_> = self.standing.edited.iter().filter(is_in).collect();
+        let list = |label: &str, older: Worth| {
+            let files: Vec<_> = self.standing.edited.iter().filter(|file| label_of(file) == label).collect();
             let recent = files.iter().take_while(|file| self.age(file.turn) <= RECENT_TURNS);
             let recent_bytes: usize = recent.map(|file| file.path.len() + 1).sum();
             let grades = [(recent_bytes.min(1_500), Worth::State), (400, older), (900, Worth::Filler)];
             Block::list(files.iter().map(|file| self.masker.mask(&file.path)), &grades).labelled(label)
         };
-        let blocks = vec![list(false, NOT_COMMITTED, Worth::Context), list(true, COMMITTED, Worth::Useful)];
+        let blocks =
+            vec![list(NOT_COMMITTED, Worth::Context), list(COMMITTED, Worth::Useful), list(OUTSIDE, Worth::Filler)];
         Section { heading: EDITED, blocks }
     }
 
@@ -108,11 +117,16 @@ impl Sections<'_> {
     }
 
     pub(crate) fn passed(&self) -> Section {
-        let latest = self.standing.passed.iter().take(MAX_PASSED);
-        let lines = latest.map(|(run, turn)| self.masker.mask(&format!("{} ({})", run.command, when(*turn))));
+        // One of each kind comes first, such as a test, a build and a linter.
+        let (mut kinds, mut runs) = (HashSet::new(), self.standing.passed.iter().collect::<Vec<_>>());
+        runs.sort_by_cached_key(|(run, _)| !kinds.insert(run.kind_of_check()));
+        let describe = |(run, turn): &(Run, u32)| self.masker.mask(&format!("{} ({})", run.to_repeat(), when(*turn)));
+        let lines = runs.into_iter().take(MAX_PASSED).map(describe);
         Section {
             heading: PASSED,
-            blocks: vec![Block::list(lines, &[(200, Worth::Context), (500, Worth::Useful)]).partial()],
+            blocks: vec![
+                Block::list(lines, &[(150, Worth::Context), (300, Worth::Useful), (600, Worth::Filler)]).partial(),
+            ],
         }
     }
 

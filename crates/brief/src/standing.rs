@@ -8,7 +8,7 @@ use crate::git;
 
 const MAX_FILES: usize = 200;
 const MAX_TODOS: usize = 200;
-const MAX_RUNS: usize = 8;
+const MAX_RUNS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum FileState {

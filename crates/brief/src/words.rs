@@ -1,11 +1,11 @@
 //! What the agent said: its findings and decisions, and not its "Let me check:".
 
 use serde::{Deserialize, Serialize};
-use transcript::Branch;
+use transcript::{Branch, is_small_talk};
 
 use crate::journal::{Journal, Moment, Note};
 use crate::mask::Masker;
-use crate::page::{Block, Voice, Worth};
+use crate::page::{Block, Grades, Voice, Worth, grade};
 use crate::text::{GAP, clean, line};
 
 const MAX_KEPT: usize = 24;
@@ -13,15 +13,27 @@ const MAX_SHOWN: usize = 4;
 const LONGEST: usize = 4_000;
 /// Shorter words are shown only if they are the last.
 const SUBSTANTIAL: usize = 160;
-/// A prompt this short, such as "the second", makes sense only after the words that it answers.
+
 const SHORT_ANSWER: usize = 120;
-const QUESTION: usize = 450;
+const QUESTION: usize = 400;
+/// Words weigh by their length up to this many bytes, and half as much after this many turns.
+const FULL_WEIGHT: usize = 1_200;
+const HALF_AGE: usize = 25;
 
 #[derive(Serialize, Deserialize)]
 enum Line {
     Said(String),
-    /// The user spoke, with these words if they were few.
-    Answered(Option<String>),
+    /// The user spoke.
+    Answered(Answer),
+}
+
+#[derive(Serialize, Deserialize)]
+enum Answer {
+    /// Such as "yes", which the brief has nowhere else.
+    SmallTalk(String),
+    /// Such as "the second", which makes sense only after the words that it answers.
+    Short,
+    Long,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -52,51 +64,77 @@ impl Words {
     }
 
     pub(crate) fn note_prompt(&mut self, at: Moment, prompt: &str) {
-        self.0.add(at, Line::Answered((prompt.len() <= SHORT_ANSWER).then(|| line(prompt, SHORT_ANSWER))));
+        let answer = match prompt.len() {
+            ..=SHORT_ANSWER if is_small_talk(prompt) => Answer::SmallTalk(line(prompt, SHORT_ANSWER)),
+            ..=SHORT_ANSWER => Answer::Short,
+            _ => Answer::Long,
+        };
+        self.0.add(at, Line::Answered(answer));
         self.0.keep_latest(MAX_KEPT);
     }
 
-    /// Oldest first.
-    pub(crate) fn blocks(&self, branch: &Branch, masker: &Masker) -> Vec<Block> {
-        let (mut blocks, mut prompts, mut answer) = (Vec::new(), 0, None);
+    /// Oldest first: the last words, the weightiest before them, and those that the user's last prompt answers.
+    pub(crate) fn blocks(&self, branch: &Branch, masker: &Masker, turn: u32) -> Vec<Block> {
+        let said = self.latest_first(branch);
+        let weight = |said: &Said<'_>| said.text.len().min(FULL_WEIGHT) * HALF_AGE / (HALF_AGE + said.age(turn));
+        let weightiest = (1..said.len()).rev().max_by_key(|&index| weight(&said[index]));
+        let block = |(index, said): (usize, &Said<'_>)| {
+            let grades: &[_] = match index {
+                0 => &[(600, Worth::State), (1_200, Worth::Useful), (usize::MAX, Worth::Filler)],
+                _ if said.text.len() < SUBSTANTIAL => &[],
+                _ if Some(index) == weightiest => {
+                    &[(350, Worth::Context), (700, Worth::Useful), (2_000, Worth::Filler)]
+                }
+                ..MAX_SHOWN => &[(800, Worth::Filler)],
+                _ => &[],
+            };
+            said.block(grades, masker)
+        };
+        said.iter().enumerate().map(block).rev().collect()
+    }
+
+    fn latest_first<'w>(&'w self, branch: &Branch) -> Vec<Said<'w>> {
+        let (mut said, mut prompts, mut answer) = (Vec::new(), 0, None);
         for Note { at, what } in self.0.on(branch).rev() {
             match what {
-                Line::Answered(words) => {
+                Line::Answered(given) => {
                     prompts += 1;
-                    answer = words.as_deref().filter(|_| prompts == 1);
+                    answer = Some(given).filter(|_| prompts == 1);
                 }
-                Line::Said(text) => {
-                    let answer = answer.take();
-                    if answer.is_some() || blocks.is_empty() || text.len() >= SUBSTANTIAL && blocks.len() < MAX_SHOWN {
-                        let answer = answer.map(|words| masker.mask(words));
-                        blocks.push(block(&masker.mask(text), at.turn, blocks.len(), answer.as_deref()));
-                    }
-                }
+                Line::Said(text) => said.push(Said { text, turn: at.turn, answer: answer.take() }),
             }
         }
-        blocks.reverse();
-        blocks
+        said
     }
 }
 
-/// `newer` counts the words that are shown after these.
-fn block(text: &str, turn: u32, newer: usize, answer: Option<&str>) -> Block {
-    let grades: &[_] = match newer {
-        0 => &[(600, Worth::State), (1_400, Worth::Useful), (usize::MAX, Worth::Filler)],
-        1 => &[(300, Worth::Context), (700, Worth::Useful), (2_000, Worth::Filler)],
-        _ => &[(800, Worth::Filler)],
-    };
-    let mut block = Block::quote(Voice::Agent, text, grades);
-    let when = if turn == 0 { "In an earlier session".to_owned() } else { format!("Turn {turn}") };
-    let Some(answer) = answer else { return block.labelled(&format!("{when}:")) };
+struct Said<'w> {
+    text: &'w str,
+    turn: u32,
+    /// The user's last prompt, if it came right after.
+    answer: Option<&'w Answer>,
+}
 
-    let mut from_end = 0;
-    for passage in block.passages.iter_mut().rev() {
-        if from_end + passage.text.len() > QUESTION && from_end > 0 {
-            break;
-        }
-        from_end += passage.text.len();
-        passage.worth = Some(Worth::State);
+impl Said<'_> {
+    fn age(&self, turn: u32) -> usize {
+        turn.saturating_sub(self.turn) as usize
     }
-    block.labelled(&format!("{when}, which the user answered with \"{answer}\":"))
+
+    fn block(&self, grades: Grades<'_>, masker: &Masker) -> Block {
+        let mut block = Block::quote(Voice::Agent, &masker.mask(self.text), grades);
+        let when = if self.turn == 0 { "In an earlier session".to_owned() } else { format!("Turn {}", self.turn) };
+        let label = match self.answer {
+            Some(Answer::SmallTalk(words)) => format!("{when}, which the user answered with \"{words}\":"),
+            Some(Answer::Short) => format!("{when}, just before the latest request:"),
+            Some(Answer::Long) | None => return block.labelled(&format!("{when}:")),
+        };
+        // A question or an offer stands at the end.
+        let mut from_end = 0;
+        for passage in block.passages.iter_mut().rev() {
+            let as_question = grade(&[(QUESTION * 3 / 4, Worth::State), (2 * QUESTION, Worth::Useful)], from_end);
+            passage.worth = passage.worth.into_iter().chain(as_question).min();
+            from_end += passage.text.len();
+        }
+        block.labelled(&label)
+    }
 }

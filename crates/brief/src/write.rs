@@ -4,14 +4,15 @@ use transcript::{BRIEF_CLOSING, BRIEF_OPENING, Branch, Facts};
 
 use crate::earlier::{FOLLOWS, WHOLE};
 use crate::mask::Masker;
-use crate::names::Ranking;
+use crate::names::{CodeLines, Ranking};
 use crate::page::{Block, Page, Section, Worth};
-use crate::sections::{CALLS, EARLIER_PROMPTS, LATEST_PROMPT, NAMES, Sections, WORDS};
+use crate::sections::{CALLS, CODE, EARLIER_PROMPTS, LATEST_PROMPT, NAMES, Sections, WORDS};
 use crate::text::{GAP, defuse, line};
 use crate::{MAX_BYTES, MIN_BYTES, Recorder};
 
 /// More would score better and read worse.
 const NAMES_BYTES: usize = 3_500;
+const CODE_BYTES: usize = 2_200;
 const LAST_CALLS: usize = 5;
 
 /// The session that a brief is of.
@@ -64,17 +65,17 @@ impl Recorder {
             page.fill(worth, room);
         }
 
-        let (ranking, heading) = (Ranking::new(&self.mentions, &branch, turn, &masker), format!("\n## {NAMES}\n"));
-        let names_beside = |page: &str| {
-            let lines = ranking.write(page, NAMES_BYTES.min(room - page.len()).saturating_sub(heading.len()));
-            if lines.is_empty() { lines } else { format!("{heading}{lines}") }
-        };
-        let for_names = names_beside(&page.write()).len();
-        for worth in [Worth::Useful, Worth::Filler] {
-            page.fill(worth, room - for_names);
-        }
-        let page = page.write();
-        format!("{opening}{page}{}{closing}", names_beside(&page))
+        let ranking = Ranking::new(&self.mentions, &branch, turn, &masker);
+        let names = |page: &str| under(NAMES, NAMES_BYTES.min(room - page.len()), |bytes| ranking.write(page, bytes));
+        let beside_names = room - names(&page.write()).len();
+        page.fill(Worth::Useful, beside_names);
+
+        let (so_far, lines) = (page.write(), CodeLines::new(&self.mentions, &branch, &ranking, &masker));
+        let code = under(CODE, CODE_BYTES.min(beside_names - so_far.len()), |bytes| lines.write(&so_far, bytes));
+        page.fill(Worth::Filler, beside_names - code.len());
+
+        let page = page.write() + &code;
+        format!("{opening}{page}{}{closing}", names(&page))
     }
 
     fn sections(&self, origin: &Origin<'_>, branch: &Branch, masker: &Masker) -> Vec<Section> {
@@ -89,7 +90,7 @@ impl Recorder {
             Section { heading: EARLIER_PROMPTS, blocks: prompts },
             Section { heading: LATEST_PROMPT, blocks: latest },
             of_standing.plan(),
-            Section { heading: WORDS, blocks: self.words.blocks(branch, masker) },
+            Section { heading: WORDS, blocks: self.words.blocks(branch, masker, origin.facts.turns) },
             of_standing.todos(),
             of_standing.jobs(),
             of_standing.failed(),
@@ -99,4 +100,11 @@ impl Recorder {
             of_standing.read(),
         ]
     }
+}
+
+/// What `write` gives for the room that is left under `heading`; nothing if it gives nothing.
+fn under(heading: &str, max_bytes: usize, write: impl FnOnce(usize) -> String) -> String {
+    let heading = format!("\n## {heading}\n");
+    let body = write(max_bytes.saturating_sub(heading.len()));
+    if body.is_empty() { body } else { heading + &body }
 }

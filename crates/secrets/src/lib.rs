@@ -32,8 +32,13 @@ pub fn find(text: &str, in_doubt: InDoubt) -> Vec<Range<usize>> {
 
 /// Every line keeps its number.
 pub fn mask(text: &str, in_doubt: InDoubt) -> String {
+    mask_at(text, &find(text, in_doubt))
+}
+
+/// The same for `secrets` that are found already.
+pub fn mask_at(text: &str, secrets: &[Range<usize>]) -> String {
     let (mut masked, mut end) = (String::with_capacity(text.len()), 0);
-    for secret in find(text, in_doubt) {
+    for secret in secrets {
         masked.extend([&text[end..secret.start], MASK]);
         masked.extend(text[secret.clone()].matches('\n'));
         end = secret.end;

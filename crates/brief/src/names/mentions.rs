@@ -5,19 +5,21 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use secrets::InDoubt;
+use secrets::{InDoubt, MASK};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use transcript::Branch;
 
-use super::scan::names;
+use super::scan::{code_lines, names};
 use crate::journal::{Journal, Moment, Note};
 use crate::mask::repeatable;
+use crate::text::line;
 
 /// Each about what a context of 200,000 tokens holds.
 const OUTPUT_WINDOW: usize = 600 << 10;
 const OWN_WINDOW: usize = 400 << 10;
 /// What a short text counts as, which bounds their number.
 const SMALLEST: usize = 200;
+const MAX_LINES: usize = 200;
 
 /// Where a name came up.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +27,10 @@ pub(crate) enum Occasion {
     Prompt,
     Reply,
     Call,
+    /// In what a call has put into a file.
+    Written,
+    /// In what a call has taken out of one.
+    Replaced,
     /// In a summary or an earlier brief.
     Summary,
     FileContent,
@@ -38,6 +44,8 @@ pub(super) struct Found {
     pub(super) names: String,
     /// How often each stands in the text.
     pub(super) counts: Vec<u8>,
+    /// Of a file's text, the lines that are worth quoting.
+    pub(super) code: String,
     pub(super) secrets: Vec<String>,
 }
 
@@ -45,6 +53,7 @@ pub(super) struct Found {
 #[derive(Default)]
 struct Searched {
     text: String,
+    is_from_file: bool,
     found: OnceCell<Found>,
 }
 
@@ -52,14 +61,16 @@ impl Searched {
     fn found(&self) -> &Found {
         self.found.get_or_init(|| {
             let secrets = secrets::find(&self.text, InDoubt::Keep);
-            let starts = [0].into_iter().chain(secrets.iter().map(|secret| secret.end));
-            let ends = secrets.iter().map(|secret| secret.start).chain([self.text.len()]);
+            let masked = secrets::mask_at(&self.text, &secrets);
             let mut counts = BTreeMap::<&str, u8>::new();
-            for name in starts.zip(ends).flat_map(|(start, end)| names(&self.text[start..end])) {
+            for name in names(&masked) {
                 counts.entry(name).and_modify(|count| *count = count.saturating_add(1)).or_insert(1);
             }
             let names = counts.keys().copied().collect::<Vec<_>>().join(" ");
-            Found { names, counts: counts.into_values().collect(), secrets: repeatable(&self.text, &secrets) }
+            let code = code_lines(if self.is_from_file { &masked } else { "" }).filter(|line| !line.contains(MASK));
+            let code = code.map(|text| line(text, text.len()));
+            let code = code.take(MAX_LINES).collect::<Vec<_>>().join("\n");
+            Found { names, counts: counts.into_values().collect(), code, secrets: repeatable(&self.text, &secrets) }
         })
     }
 }
@@ -72,7 +83,7 @@ impl Serialize for Searched {
 
 impl<'de> Deserialize<'de> for Searched {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self { text: String::new(), found: Found::deserialize(deserializer)?.into() })
+        Ok(Self { found: Found::deserialize(deserializer)?.into(), ..Self::default() })
     }
 }
 
@@ -104,17 +115,21 @@ pub(crate) struct Mentions {
 }
 
 impl Mentions {
-    /// Of a longer text, only this much is worth handing over.
+    /// Of a longer text, only this much is searched.
     pub(crate) const LONGEST_TEXT: usize = 64 << 10;
 
-    pub(crate) fn add(&mut self, at: Moment, occasion: Occasion, file: Option<String>, text: String) {
+    pub(crate) fn add(&mut self, at: Moment, occasion: Occasion, file: Option<String>, mut text: String) {
+        text.truncate(text.floor_char_boundary(Self::LONGEST_TEXT));
         let (window, max_bytes) = match occasion {
             Occasion::FileContent | Occasion::Output => (&mut self.output, OUTPUT_WINDOW),
             _ => (&mut self.own, OWN_WINDOW),
         };
         let bytes = text.len().max(SMALLEST);
         window.bytes += bytes;
-        window.journal.add(at, Mention { occasion, file, bytes, text: Searched { text, ..Searched::default() } });
+        let is_from_file =
+            file.is_some() && matches!(occasion, Occasion::Written | Occasion::Replaced | Occasion::FileContent);
+        let text = Searched { text, is_from_file, found: OnceCell::new() };
+        window.journal.add(at, Mention { occasion, file, bytes, text });
         while window.bytes > max_bytes
             && let Some(oldest) = window.journal.0.pop_front()
         {

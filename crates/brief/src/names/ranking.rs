@@ -15,12 +15,12 @@ const HALF_AGE: f32 = 2.5;
 const NO_FILE: &str = "others";
 /// A file needs this many names to be worth a line.
 const FEWEST_IN_A_LINE: usize = 3;
-const MAX_CANDIDATES: usize = 1_500;
+const MAX_CANDIDATES: usize = 800;
 
 fn weight(occasion: Occasion) -> f32 {
     match occasion {
         Occasion::Summary => 2.0,
-        Occasion::Call => 1.3,
+        Occasion::Call | Occasion::Written | Occasion::Replaced => 1.3,
         Occasion::Reply => 0.8,
         Occasion::Prompt | Occasion::FileContent => 0.65,
         Occasion::Report => 0.5,
@@ -32,7 +32,8 @@ fn weight(occasion: Occasion) -> f32 {
 fn shape(name: &str) -> f32 {
     let digits = name.bytes().filter(u8::is_ascii_digit).count();
     let is_number = digits == name.len();
-    (if digits > 2 && !is_number { 0.55 } else { 1.0 }) * if name.contains('-') { 0.55 } else { 1.0 }
+    let is_code = digits > 2 || name.starts_with(|first: char| first.is_ascii_digit());
+    (if is_code && !is_number { 0.5 } else { 1.0 }) * if name.contains('-') { 0.55 } else { 1.0 }
 }
 
 #[derive(Default)]
@@ -42,8 +43,15 @@ struct Tally<'m> {
     files: Vec<(&'m str, f32)>,
 }
 
-/// The best first, each with the file that it belongs to.
-pub(crate) struct Ranking<'m>(Vec<(&'m str, Option<&'m str>)>);
+pub(super) struct Ranked<'m> {
+    pub(super) name: &'m str,
+    /// For each byte that it takes.
+    pub(super) worth: f32,
+    pub(super) home: Option<&'m str>,
+}
+
+/// The best first.
+pub(crate) struct Ranking<'m>(pub(super) Vec<Ranked<'m>>);
 
 impl<'m> Ranking<'m> {
     pub(crate) fn new(mentions: &'m Mentions, branch: &Branch, turn: u32, masker: &Masker) -> Self {
@@ -64,18 +72,17 @@ impl<'m> Ranking<'m> {
         let rank = |(name, Tally { score, files }): (&'m str, Tally<'m>)| {
             let spread = (1.0 + files.len() as f32).powf(0.2);
             let home = files.into_iter().max_by(|one, other| one.1.total_cmp(&other.1)).map(|(file, _)| file);
-            (score * spread * shape(name) / (name.len() + 1) as f32, name, home)
+            Ranked { name, worth: score * spread * shape(name) / (name.len() + 1) as f32, home }
         };
         let mut ranked: Vec<_> = tallies.into_iter().map(rank).collect();
-        ranked.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(other.1)));
-        let best = ranked.into_iter().take(MAX_CANDIDATES).filter(|(_, name, _)| !masker.hides(name));
-        Self(best.map(|(_, name, home)| (name, home)).collect())
+        ranked.sort_by(|one, other| other.worth.total_cmp(&one.worth).then(one.name.cmp(other.name)));
+        Self(ranked.into_iter().take(MAX_CANDIDATES).filter(|ranked| !masker.hides(ranked.name)).collect())
     }
 
     /// A line for each file, with the best names that `page` lacks, in at most `max_bytes`.
     pub(crate) fn write(&self, page: &str, max_bytes: usize) -> String {
         let shown: HashSet<&str> = names(page).collect();
-        let wanted: Vec<_> = self.0.iter().copied().filter(|(name, _)| !shown.contains(name)).collect();
+        let wanted: Vec<_> = self.0.iter().filter(|ranked| !shown.contains(ranked.name)).collect();
         // The lines grow with the count, near enough for a search by halves.
         let counts: Vec<usize> = (1..=wanted.len()).collect();
         let fitting = counts.partition_point(|&count| lines(&wanted[..count]).len() <= max_bytes);
@@ -83,9 +90,9 @@ impl<'m> Ranking<'m> {
     }
 }
 
-fn lines(chosen: &[(&str, Option<&str>)]) -> String {
+fn lines(chosen: &[&Ranked<'_>]) -> String {
     let mut groups: Vec<(Option<&str>, Vec<&str>)> = Vec::new();
-    for &(name, home) in chosen {
+    for &&Ranked { name, home, .. } in chosen {
         match groups.iter_mut().find(|(file, _)| *file == home) {
             Some((_, names)) => names.push(name),
             None => groups.push((home, vec![name])),
@@ -105,7 +112,7 @@ fn lines(chosen: &[(&str, Option<&str>)]) -> String {
 }
 
 /// The file's own name, unless another has it too.
-fn shortest_name<'f>(file: &'f str, all: &[&str]) -> &'f str {
+pub(super) fn shortest_name<'f>(file: &'f str, all: &[&str]) -> &'f str {
     let name = paths::name(file);
     if all.iter().filter(|other| paths::name(other) == name).count() == 1 { name } else { file }
 }
