@@ -3,6 +3,7 @@
 mod agent_integration;
 mod agents;
 mod api;
+mod brief;
 mod caches;
 mod console;
 mod delivery;

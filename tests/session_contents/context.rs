@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{SHOP, edit, run};
+use super::{SHOP, run};
 use crate::support::{Claude, Home, Pi};
 
 fn share(context: &Value, name: &str) -> u64 {
@@ -69,41 +69,6 @@ fn the_cache_lapses_by_the_lifetime_that_the_session_wrote() {
     let time = |value: &Value| value.as_str().unwrap().parse::<Timestamp>().unwrap();
     assert_eq!(time(&cache["lapses_at"]).duration_since(time(&reply["timestamp"])).as_hours(), 1);
     assert_eq!((&cache["rewrite_tokens"], &cache["rewrite_cost_usd"]), (&json!(100_000), &json!(0.6)));
-}
-
-#[test]
-fn a_handoff_quotes_what_is_needed_to_go_on() {
-    let home = Home::new();
-    let log = Claude::new(&home, SHOP);
-    log.add(&[log.prompt("Fix the checkout total.")]);
-    let todos =
-        json!([{ "content": "Find the bug", "status": "completed" }, { "content": "Add a test", "status": "pending" }]);
-    run(&log, 20_000, "TodoWrite", json!({ "todos": todos }), "ok");
-    run(&log, 20_100, "Edit", edit("src/cart.rs"), "ok");
-    run(&log, 20_200, "Edit", edit("src/missed.rs"), "Exit code 1\nno match");
-    run(&log, 20_300, "Bash", json!({ "command": "cargo test | tail" }), "running\ntest result: FAILED. 1 failed");
-    log.add(&[log.prompt("Mind the \u{1b}[31mtax."), log.reply(20_400)]);
-    insta::assert_snapshot!(home.text(&["handoff"]));
-
-    run(&log, 20_500, "Bash", json!({ "command": "cargo test" }), "test result: ok. 0 failed");
-    assert!(!home.text(&["handoff"]).contains("failing"));
-}
-
-#[test]
-fn a_handoff_stays_short_however_long_its_parts_are() {
-    let home = Home::new();
-    let (log, long) = (Claude::new(&home, SHOP), "wörd ".repeat(3_000));
-    for number in 0..60 {
-        log.add(&[log.prompt(&long)]);
-        run(&log, 20_000, "Edit", edit(&format!("src/some/deep/folder/file{number}.rs")), "ok");
-        run(&log, 20_000, "TaskCreate", json!({ "subject": long }), "ok");
-    }
-    run(&log, 20_000, "Bash", json!({ "command": format!("cargo test {long}") }), &format!("Exit code 1\n{long}"));
-    let mut reply = log.reply(20_000);
-    reply["message"]["content"][0]["text"] = json!(long);
-    log.add(&[reply]);
-    let text = home.json(&["handoff"])["text"].as_str().unwrap().to_owned();
-    assert!(text.len() <= 5_300 && text.matches("\n## ").count() == 6, "{}: {text}", text.len());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A call's arguments, as a label and as texts that mention names.
 
-use transcript::{Action, Call, Facts};
+use transcript::{Action, Call, Facts, paths};
 
 use crate::names::{Mentions, Occasion};
 use crate::text::line;
@@ -9,16 +9,23 @@ pub(crate) const LONGEST_LABEL: usize = 130;
 
 /// The tool and what it works on. A command needs no tool's name.
 pub(crate) fn label(call: &Call<'_>, facts: &Facts) -> String {
-    match &call.action {
-        Action::Shell { command, .. } => line(&format!("$ {}", without_cd(&command.head(600), facts)), LONGEST_LABEL),
-        _ => line(&format!("{} {}", call.tool, call.subject(facts.start_folder.as_deref())), LONGEST_LABEL),
-    }
+    let subject = || format!("{} {}", call.tool, call.subject(facts.start_folder.as_deref()));
+    line(&script(call, facts, 600).map_or_else(subject, |script| format!("$ {script}")), 2 * LONGEST_LABEL)
 }
 
-/// Without a `cd` to where the session is anyway.
-pub(crate) fn without_cd<'s>(script: &'s str, facts: &Facts) -> &'s str {
-    let rest = || script.strip_prefix("cd ")?.strip_prefix(facts.start_folder.as_deref()?)?.strip_prefix(" && ");
-    rest().unwrap_or(script)
+/// A shell call's script, which begins with a `cd` if and only if it ran outside the start folder.
+pub(crate) fn script(call: &Call<'_>, facts: &Facts, max_bytes: usize) -> Option<String> {
+    let Action::Shell { command, folder } = &call.action else { return None };
+    let (script, start) = (command.head(max_bytes), facts.start_folder.as_deref().unwrap_or_default());
+    if let Some(rest) = script.strip_prefix("cd ").and_then(|rest| rest.strip_prefix(start)?.strip_prefix(" && ")) {
+        return Some(rest.to_owned());
+    }
+    let folder = paths::resolve(facts.current_folder.as_deref(), folder.as_deref().unwrap_or_default());
+    if script.starts_with("cd ") || folder == paths::resolve(None, start) {
+        return Some(script.into_owned());
+    }
+    let folder = paths::relative(Some(start), &folder);
+    Some(format!("cd {} && {script}", shlex::try_quote(&folder).unwrap_or_default()))
 }
 
 pub(crate) fn texts(call: &Call<'_>) -> Vec<(Occasion, String)> {
@@ -27,6 +34,7 @@ pub(crate) fn texts(call: &Call<'_>) -> Vec<(Occasion, String)> {
         Action::Shell { command: text, .. } | Action::Code { source: text, .. } => {
             vec![(Occasion::Call, text.head(MAX).into_owned())]
         }
+        Action::Plan(todos) => vec![(Occasion::Call, todos.iter().flat_map(|todo| [&todo.text, "\n"]).collect())],
         Action::Read { path, .. } => vec![(Occasion::Call, path.clone())],
         Action::Write { path, content } => vec![(Occasion::Written, format!("{path}\n{}", content.head(MAX)))],
         Action::Edit { path, changes } => {

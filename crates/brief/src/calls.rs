@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use transcript::{Action, Call, Facts, Meaning, OpenCalls, Todo, ToolResult, Touch, paths, simple_commands};
 
-use crate::arguments::{LONGEST_LABEL, without_cd};
+use crate::arguments::{self, LONGEST_LABEL};
 use crate::commands;
 use crate::deed::{Deed, Job, Plan};
 use crate::text::{clean, line, opening};
@@ -46,7 +46,9 @@ impl OpenCall {
     pub(crate) fn asks_for_brief(&self) -> bool {
         match &self.purpose {
             Purpose::Script(script) if script.contains("agentgem handoff") => {
-                matches!(&simple_commands(script)[..], [words] if words.starts_with(&["agentgem".into(), "handoff".into()]))
+                let commands: Vec<_> =
+                    simple_commands(script).into_iter().skip_while(|words| words[0] == "cd").collect();
+                matches!(&commands[..], [words] if words.starts_with(&["agentgem".into(), "handoff".into()]))
             }
             purpose => matches!(purpose, Purpose::Handoff),
         }
@@ -83,10 +85,10 @@ impl Calls {
         };
         let (mut now, mut deeds) = (Vec::new(), touches.into_iter().map(as_deed).collect());
         let purpose = match &call.action {
-            Action::Shell { command, .. } => {
+            Action::Shell { .. } => {
                 // A command can change a file and still end badly.
                 now = std::mem::take(&mut deeds);
-                Purpose::Script(without_cd(&command.head(LONGEST_SCRIPT), facts).to_owned())
+                Purpose::Script(arguments::script(call, facts, LONGEST_SCRIPT).unwrap_or_default())
             }
             Action::Plan(todos) => {
                 now.push(Deed::ListedTodos(todos.iter().take(100).map(bounded).collect()));

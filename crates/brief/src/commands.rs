@@ -7,8 +7,9 @@ use crate::deed::{Deed, Run};
 use crate::git;
 use crate::text::{clean, line, opening};
 
-const LONGEST_SHOWN: usize = 200;
+const LONGEST_SHOWN: usize = 260;
 const LONGEST_PLAIN: usize = 110;
+const MAX_ACTS: usize = 8;
 const FAILURE_LINES: usize = 12;
 const LONGEST_LINE: usize = 200;
 /// These only look or prepare. That one of them fails is an answer, and no problem that remains.
@@ -51,7 +52,20 @@ fn ends_in_search(commands: &[Vec<String>], result: &ToolResult<'_>) -> bool {
 impl Run {
     pub(crate) fn new(script: &str, commands: &[Vec<String>]) -> Self {
         let acts = commands.iter().filter(|words| !checks::is_check(words)).filter_map(|words| act(words));
-        Self { command: line(script, LONGEST_SHOWN), check: checks::step_among(commands), acts: acts.take(8).collect() }
+        let acts: Vec<_> = acts.take(MAX_ACTS).collect();
+        let folder = commands.first().filter(|words| words[0] == "cd").and_then(|words| words.get(1));
+        let is_plain =
+            acts.is_empty() && script.len() <= LONGEST_PLAIN + folder.map_or(0, String::len) || commands.len() == 1;
+        let steps = commands
+            .iter()
+            .enumerate()
+            .filter(|(index, words)| *index == 0 && folder.is_some() || checks::is_check(words));
+        let typed = steps.filter_map(|(_, words)| shlex::try_join(words.iter().map(String::as_str)).ok());
+        let check = checks::step_among(commands);
+        let bare_check =
+            (check.is_some() && !is_plain).then(|| line(&typed.collect::<Vec<_>>().join(" && "), LONGEST_SHOWN));
+        let folder = folder.map(|folder| line(folder, LONGEST_SHOWN));
+        Self { command: line(script, LONGEST_SHOWN), folder, check, bare_check, acts }
     }
 
     /// Whether this run, which passed, has tried again what failed in `failed`.
@@ -59,12 +73,6 @@ impl Run {
         let repeats_check = self.check.as_ref().zip(failed.check.as_ref());
         repeats_check.is_some_and(|(passed, failed)| checks::covers(passed, failed) || runs_all(passed, failed))
             || self.acts.iter().any(|act| failed.acts.contains(act) && (failed.check.is_none() || act == "git commit"))
-    }
-
-    /// The whole script where that is short, since it has the folder and the variables. Else the check alone.
-    pub(crate) fn to_repeat(&self) -> &str {
-        let is_plain = self.acts.is_empty() && self.command.len() <= LONGEST_PLAIN;
-        self.check.as_deref().filter(|_| !is_plain).unwrap_or(&self.command)
     }
 
     /// Such as `cargo test`.

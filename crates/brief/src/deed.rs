@@ -10,9 +10,13 @@ pub(crate) enum Deed {
     /// Made these paths ready for the next commit. An empty one stands for all.
     Staged(Vec<String>),
     Committed,
+    /// Git has said that only these paths have changes.
+    SawChanges(Vec<String>),
     Passed(Run),
     /// With the telling part of the output.
     Failed(Run, String),
+    /// An earlier brief says that the work is in this other checkout.
+    MovedTo(String),
     Planned(Plan),
     ListedTodos(Vec<Todo>),
     /// Adds an item, or changes the one with this number. Empty text stays as it was.
@@ -27,8 +31,12 @@ pub(crate) enum Deed {
 pub(crate) struct Run {
     /// As it is shown.
     pub(crate) command: String,
-    /// The part of it that tests, builds or lints.
+    /// Where it ran, if it says so.
+    pub(crate) folder: Option<String>,
+    /// The part of it that tests, builds or lints, for comparing.
     pub(crate) check: Option<String>,
+    /// The same for typing, where the command is much more than that.
+    pub(crate) bare_check: Option<String>,
     /// What else it does besides looking, each as a program and its first argument.
     pub(crate) acts: Vec<String>,
 }

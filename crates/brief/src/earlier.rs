@@ -6,12 +6,13 @@ use crate::deed::{Deed, Plan, Run};
 use crate::page::Voice;
 use crate::prompts::Prompt;
 use crate::sections::{
-    COMMITTED, EARLIER_PROMPTS, EDITED, FAILED, LATEST_PROMPT, NAMES, PASSED, PLAN, PLAN_FILE, READ, TODOS, WORDS,
+    COMMITTED, EARLIER_PROMPTS, EDITED, FAILED, LATEST_PROMPT, NAMES, PASSED, PLAN, PLAN_FILE, READ, TODOS, WORDS, WORK,
 };
 use crate::text::{clean, line};
 
-/// How the line begins that names the sessions before this one, and the one that says where a prompt is whole.
+// How the lines begin that name the sessions before this one, the other checkout, and where a prompt is whole.
 pub(crate) const FOLLOWS: &str = "It follows: ";
+pub(crate) const MOVED: &str = "The work has moved to $WORK, which is ";
 pub(crate) const WHOLE: &str = "(whole: ";
 /// Twice what we write, for a paste that has grown.
 const LONGEST: usize = 2 * crate::MAX_BYTES;
@@ -39,6 +40,11 @@ struct Paragraph<'t> {
 impl Paragraph<'_> {
     fn items(&self, voice: Voice) -> impl DoubleEndedIterator<Item = &str> {
         self.lines.iter().filter(move |(mark, _)| *mark == voice.mark()).map(|(_, text)| text.as_str())
+    }
+
+    fn spell_out(&mut self, other_checkout: &str) {
+        let listed = self.lines.iter_mut().filter(|(mark, _)| *mark == Voice::List.mark()).map(|(_, text)| text);
+        listed.chain([&mut self.label]).for_each(|text| *text = text.replace(WORK, other_checkout));
     }
 
     fn quote(&self, voice: Voice) -> String {
@@ -78,18 +84,22 @@ impl EarlierBrief {
             let ids = own.or_else(|| text.strip_prefix(FOLLOWS)).into_iter().flat_map(|ids| ids.split(", "));
             earlier.sessions.extend(ids.map(|id| line(id, 80)));
         }
+        let moved = brief.lines().find_map(|text| text.trim().strip_prefix(MOVED));
         // Backwards, since the edits are listed before the commit that took some of them.
         let mut files = Vec::new();
-        for paragraph in paragraphs(brief).iter().filter(|paragraph| !paragraph.lines.is_empty()) {
+        for mut paragraph in paragraphs(brief).into_iter().filter(|paragraph| !paragraph.lines.is_empty()) {
+            if let Some(folder) = moved {
+                paragraph.spell_out(folder);
+            }
             if paragraph.heading == EDITED {
                 let edits = paragraph.items(Voice::List).rev().map(|path| Deed::Edited(path.to_owned()));
                 let commit = [Deed::Staged(vec![String::new()]), Deed::Committed];
                 files.splice(..0, edits.chain(commit.into_iter().filter(|_| paragraph.label == COMMITTED)));
             } else {
-                earlier.read_paragraph(paragraph);
+                earlier.read_paragraph(&paragraph);
             }
         }
-        earlier.deeds.splice(..0, files);
+        earlier.deeds.splice(..0, moved.map(|folder| Deed::MovedTo(line(folder, 260))).into_iter().chain(files));
         earlier
     }
 

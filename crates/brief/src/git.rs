@@ -26,6 +26,9 @@ pub(crate) fn deeds(commands: &[Vec<String>], result: &ToolResult<'_>) -> Vec<De
         let named: Vec<_> = arguments.iter().filter(|word| !word.starts_with('-')).map(|path| pattern(path)).collect();
         match name {
             "add" if named.is_empty() && has_flag(&['A', 'u'], &["--all", "--update"]) => deeds.push(everything()),
+            "status" if named.is_empty() && commands.len() == 1 && !result.failed && result.shortened.is_none() => {
+                deeds.extend(changes(result, has_flag(&['s'], &["--short", "--porcelain"])).map(Deed::SawChanges));
+            }
             "add" | "rm" | "mv" => deeds.push(Deed::Staged(named)),
             "commit" if has_committed(result) && !has_flag(&[], &["--dry-run", "--help"]) => {
                 deeds.extend(has_flag(&['a'], &["--all"]).then(everything));
@@ -35,6 +38,19 @@ pub(crate) fn deeds(commands: &[Vec<String>], result: &ToolResult<'_>) -> Vec<De
         }
     }
     deeds
+}
+
+/// The paths in a status, if it is in the short form or is clean.
+fn changes(status: &ToolResult<'_>, is_short: bool) -> Option<Vec<String>> {
+    const MAX_LINES: usize = 100;
+    let text = status.text.decode();
+    let output = text.get(status.heading_bytes..)?;
+    if !is_short {
+        return output.contains("working tree clean").then(Vec::new);
+    }
+    let last_word = |line: &str| pattern(line.rsplit(' ').next().unwrap_or_default());
+    let paths: Vec<_> = output.lines().map(last_word).filter(|path| !path.is_empty()).take(MAX_LINES).collect();
+    (paths.len() < MAX_LINES && !output.contains('"')).then_some(paths)
 }
 
 fn everything() -> Deed {

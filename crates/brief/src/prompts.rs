@@ -10,7 +10,7 @@ use crate::journal::{Journal, Moment, Note};
 use crate::mask::Masker;
 use crate::page::{Block, Voice, Worth, grade};
 use crate::rules::{is_ban, is_rule};
-use crate::text::{GAP, clean, sentences};
+use crate::text::{GAP, clean, is_prose, sentences};
 
 /// A prompt up to this size is kept whole or not at all.
 const SHORT: usize = 400;
@@ -121,7 +121,7 @@ impl Shares {
         }
         let grades: &[_] = match (is_latest, is_first) {
             (true, _) => {
-                &[(300, Worth::Task), (900, Worth::State), (2_000, Worth::Useful), (usize::MAX, Worth::Filler)]
+                &[(100, Worth::Task), (900, Worth::State), (2_000, Worth::Useful), (usize::MAX, Worth::Filler)]
             }
             (_, true) => &[(300, Worth::State), (900, Worth::Useful), (usize::MAX, Worth::Filler)],
             _ => &[(150, self.for_short(&text[..text.floor_char_boundary(250)])), (usize::MAX, Worth::Filler)],
@@ -133,7 +133,12 @@ impl Shares {
             let as_rule = rules.contains(&index).then(|| self.for_rule(&passage.text, is_first));
             let as_ending = (end + ENDING > text.len() + passage.text.len() || end == text.len())
                 .then(|| grade(grades, 0).max(Some(Worth::State)));
-            passage.worth = [passage.worth, as_rule, as_ending.flatten()].into_iter().flatten().min();
+            passage.worth = passage.worth.into_iter().chain(as_ending.flatten()).min();
+            // Output that was pasted for an earlier request has been dealt with.
+            if !is_latest && !is_first && !is_prose(&passage.text) {
+                passage.worth = None;
+            }
+            passage.worth = passage.worth.into_iter().chain(as_rule).min();
         }
         block
     }

@@ -45,6 +45,8 @@ pub(crate) struct Standing {
     /// Whether the to-dos are an earlier session's, which this one cannot close.
     has_inherited_todos: bool,
     has_staged: bool,
+    /// The last folder outside the start folder in which a command ran, and under which a file was edited.
+    other_checkout: Option<String>,
 }
 
 fn put_first<T>(list: &mut Vec<T>, item: T, max: usize, is_same: impl Fn(&T, &T) -> bool) {
@@ -60,16 +62,20 @@ impl Standing {
             Deed::Edited(path) => self.edit(path, turn),
             Deed::Staged(patterns) => self.stage(&patterns),
             Deed::Committed => self.commit(),
+            Deed::SawChanges(paths) => self.note_changes(&paths),
             Deed::Passed(run) => {
+                self.note_folder(&run);
                 self.failures.retain(|failure| !run.clears(&failure.run));
                 if run.check.is_some() {
                     put_first(&mut self.passed, (run, turn), MAX_RUNS, |one, other| one.0.is_same_as(&other.0));
                 }
             }
             Deed::Failed(run, output) => {
+                self.note_folder(&run);
                 let is_same = |one: &Failure, other: &Failure| one.run.is_same_as(&other.run);
                 put_first(&mut self.failures, Failure { run, output, turn }, MAX_RUNS, is_same);
             }
+            Deed::MovedTo(folder) => self.other_checkout = Some(folder),
             Deed::Planned(plan) => self.plan = Plan { file: plan.file.or(self.plan.file.take()), ..plan },
             Deed::ListedTodos(todos) => {
                 self.todos = (1..=MAX_TODOS).zip(todos).collect();
@@ -78,6 +84,29 @@ impl Standing {
             Deed::SetTodo(number, todo) => self.set_todo(number, todo),
             Deed::Started(job) => put_first(&mut self.jobs, (job, turn), MAX_RUNS, |one, other| one.0.id == other.0.id),
             Deed::Ended(id) => self.jobs.retain(|(job, _)| job.id != id),
+        }
+    }
+
+    pub(crate) fn other_checkout(&self) -> Option<&str> {
+        self.other_checkout.as_deref()
+    }
+
+    fn note_folder(&mut self, run: &Run) {
+        let Some(folder) = run.folder.as_deref().map(|folder| folder.trim_end_matches('/')) else { return };
+        let is_inside_known = self.other_checkout().is_some_and(|known| paths::below(known, folder).is_some());
+        let holds_edits = self.edited.iter().any(|file| paths::below(folder, &file.path).is_some());
+        // A folder such as `/tmp` is no checkout, and its name is short as it is.
+        if paths::is_absolute(folder) && folder.matches('/').count() > 2 && holds_edits && !is_inside_known {
+            self.other_checkout = Some(folder.to_owned());
+        }
+    }
+
+    fn note_changes(&mut self, changed: &[String]) {
+        // The status may be that of either checkout.
+        for file in self.edited.iter_mut().filter(|_| self.other_checkout.is_none()) {
+            if !changed.iter().any(|path| git::covers(path, &file.path)) {
+                file.state = FileState::Committed;
+            }
         }
     }
 

@@ -79,6 +79,19 @@ fn ends_sentence(text: &str) -> bool {
     !["e.g", "i.e", "vs", "etc"].contains(&word) && (word.len() < before.trim_start().len() || word.len() > 2)
 }
 
+/// Whether `sentence` is mostly plain words, unlike code and what programs print.
+pub(crate) fn is_prose(sentence: &str) -> bool {
+    let is_plain = |word: &&str| {
+        word.chars().filter(|letter| !letter.is_alphabetic()).count() * 3 < word.len()
+            && !word.contains(['/', '_', '=', '['])
+    };
+    let words: Vec<&str> = sentence.split_whitespace().collect();
+    let is_shouted = !sentence.contains(char::is_lowercase) && sentence.is_ascii();
+    !sentence.starts_with(['\t', ' '])
+        && !is_shouted
+        && words.iter().copied().filter(is_plain).count() * 5 >= words.len() * 3
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,7 +6,7 @@ use transcript::{Branch, is_small_talk};
 use crate::journal::{Journal, Moment, Note};
 use crate::mask::Masker;
 use crate::page::{Block, Grades, Voice, Worth, grade};
-use crate::text::{GAP, clean, line};
+use crate::text::{GAP, clean, line, sentences};
 
 const MAX_KEPT: usize = 24;
 const MAX_SHOWN: usize = 4;
@@ -14,6 +14,7 @@ const LONGEST: usize = 4_000;
 /// Shorter words are shown only if they are the last.
 const SUBSTANTIAL: usize = 160;
 
+const SCRAP: usize = 40;
 const SHORT_ANSWER: usize = 120;
 const QUESTION: usize = 400;
 /// Words weigh by their length up to this many bytes, and half as much after this many turns.
@@ -121,7 +122,7 @@ impl Said<'_> {
     }
 
     fn block(&self, grades: Grades<'_>, masker: &Masker) -> Block {
-        let mut block = Block::quote(Voice::Agent, &masker.mask(self.text), grades);
+        let mut block = Block::new(Voice::Agent, without_scraps(&masker.mask(self.text)), grades);
         let when = if self.turn == 0 { "In an earlier session".to_owned() } else { format!("Turn {}", self.turn) };
         let label = match self.answer {
             Some(Answer::SmallTalk(words)) => format!("{when}, which the user answered with \"{words}\":"),
@@ -137,4 +138,16 @@ impl Said<'_> {
         }
         block.labelled(&label)
     }
+}
+
+/// Sentences, with one such as "Got it." joined to the next, since it says nothing alone.
+fn without_scraps(text: &str) -> Vec<String> {
+    let mut joined: Vec<String> = Vec::new();
+    for sentence in sentences(text) {
+        match joined.last_mut().filter(|last| last.len() < SCRAP) {
+            Some(scrap) => scrap.push_str(sentence),
+            None => joined.push(sentence.to_owned()),
+        }
+    }
+    joined
 }

@@ -91,13 +91,18 @@ pub struct Todo {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TodoState {
     Open,
+    InProgress,
     Closed,
 }
 
 impl Todo {
     pub(crate) fn new(text: &str, status: &str) -> Self {
-        let is_closed = matches!(status, "completed" | "cancelled" | "deleted");
-        Self { text: text.to_owned(), state: if is_closed { TodoState::Closed } else { TodoState::Open } }
+        let state = match status {
+            "completed" | "cancelled" | "deleted" => TodoState::Closed,
+            "in_progress" => TodoState::InProgress,
+            _ => TodoState::Open,
+        };
+        Self { text: text.to_owned(), state }
     }
 }
 

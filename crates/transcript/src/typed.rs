@@ -155,14 +155,14 @@ fn without_blocks<'t>(text: &'t str, injected: &mut Vec<Injection<'static>>) -> 
 }
 
 /// The words before a brief that begins in the first line of `text`, the brief, and what follows it.
-/// A fence or a tag that holds nothing else goes with the brief.
+/// A fence or an attached file that holds nothing else goes with the brief.
 fn brief_in_first_line(text: &str) -> Option<(&str, &str, &str)> {
     let (line, rest) = text.split_once('\n')?;
     if let Some(at) = line.find(BRIEF_OPENING).filter(|_| !line.starts_with(['>', '|', '~'])) {
         return leading_brief(&text[at..]).map(|(brief, after)| (&text[..at], brief, after));
     }
     let closing = match Tag::leading(line.trim_end()) {
-        Some((tag, "")) => format!("</{}>", tag.name),
+        Some((tag, "")) if tag.name == "file" || tag.origin(true).is_none() => format!("</{}>", tag.name),
         _ if line.starts_with("```") => line.chars().take_while(|&mark| mark == '`').collect(),
         _ => return None,
     };

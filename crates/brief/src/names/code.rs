@@ -13,7 +13,7 @@ use crate::page::Voice;
 use crate::text::defuse;
 
 /// The names down to about this rank would be listed anyway, so none is worth more to a line than that one.
-const LAST_LISTED: usize = 330;
+const LAST_LISTED: usize = 400;
 /// A signature tells a reader more than a use does.
 const DEFINITION_BONUS: f32 = 1.3;
 const MAX_FILES: usize = 6;

@@ -40,7 +40,7 @@ fn bare_line(line: &str) -> &str {
 
 pub(super) fn is_definition(line: &str) -> bool {
     let mut words = line.split(' ').skip_while(|word| MODIFIERS.contains(word) || word.starts_with("pub("));
-    words.next().is_some_and(|word| DEFINERS.contains(&word))
+    words.next().is_some_and(|word| DEFINERS.contains(&word)) && !line.ends_with(',')
 }
 
 #[cfg(test)]

@@ -210,7 +210,7 @@ fn image_note(images: u32) -> Option<Line> {
 }
 
 fn todo(todo: &Todo) -> Line {
-    if todo.state == TodoState::Open {
+    if todo.state != TodoState::Closed {
         Line::of(PLAIN, &todo.text).after(PLAIN, "☐ ")
     } else {
         Line::of(DIM, &todo.text).after(DIM, "☑ ")
