@@ -1,6 +1,7 @@
 //! `cargo bench --bench speed -- [LOGS]` runs the real binary and prints each figure beside its target.
 
 mod append;
+mod brief;
 mod corpus;
 mod daemon;
 mod first_pass;
@@ -24,11 +25,12 @@ use self::row::Row;
 
 type Measurement = fn(&Options) -> Result<Vec<Row>>;
 
-const MEASUREMENTS: [(&str, Measurement); 6] = [
+const MEASUREMENTS: [(&str, Measurement); 7] = [
     ("first-pass", first_pass::measure),
     ("usage", usage::measure),
     ("notification", notification::measure),
     ("append", append::measure),
+    ("brief", brief::measure),
     ("rest", rest::measure),
     ("scaling", scaling::measure),
 ];

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{SHOP, Work, brief_of, section};
-use crate::support::{Codex, Home};
+use crate::support::{Codex, Gptme, Home};
 
 #[test]
 fn a_failure_stays_until_what_failed_has_passed() {
@@ -128,5 +128,22 @@ fn work_in_another_checkout_is_said_to_be_there_also_after_a_merge() {
         assert!(brief.contains("\nThe work has moved to $WORK, which is /home/dev/shop-tax\n"), "{brief}");
         assert_eq!(section(&brief, "Files edited"), "Not committed, as far as the log shows:\n- $WORK/src/a.rs");
         assert!(section(&brief, "Commands that passed").starts_with("- cd $WORK && cargo test 'a|b' ("), "{brief}");
+    }
+}
+
+#[test]
+fn a_summary_is_not_taken_for_the_agents_last_words() {
+    let home = Home::new();
+    let (finding, summary) = ("The lock is taken twice in the importer.", "So far we have looked at the importer.");
+    let codex = Codex::new(&home, SHOP).begin(json!({}));
+    codex.add(&[codex.message("user", "Look."), codex.message("assistant", finding), codex.usage(20_000)]);
+    let compacted = codex.record("compacted", json!({ "message": format!("Another model wrote:\n{summary}") }));
+    codex.add(&[codex.message("assistant", summary), codex.usage(21_000), compacted]);
+    let mut gptme = Gptme::new(&home, "blog", "markdown");
+    gptme.reply(20_000, finding).say("user", "Sum up.")["metadata"] = json!({ "compaction_checkpoint_view": "v1" });
+    gptme.reply(21_000, summary).replace();
+
+    for log in [codex.path, gptme.path] {
+        assert_eq!(section(&brief_of(&home, &log), "The agent's last words"), format!("Turn 1:\n~ {finding}"));
     }
 }

@@ -1,5 +1,7 @@
 //! Takes from each event what a brief may need.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use transcript::{
     Action, Branch, Call, Event, Facts, Injection, Kind, Meaning, Source, Text, ToolResult, leading_brief,
@@ -42,13 +44,13 @@ impl Recorder {
             _ if event.aside => {}
             Kind::Prompt { text, .. } => {
                 self.note_prompt(at, &text.decode());
-                self.mention(at, Occasion::Prompt, None, text);
+                self.mention(at, Occasion::Prompt, text);
             }
             Kind::Text { text } => {
                 self.words.add(at, &text.decode());
-                self.mention(at, Occasion::Reply, None, text);
+                self.mention(at, Occasion::Reply, text);
             }
-            Kind::Thinking { text, .. } => self.mention(at, Occasion::Reply, None, text),
+            Kind::Thinking { text, .. } => self.mention(at, Occasion::Reply, text),
             Kind::ToolCall(call) => self.note_call(at, call, facts),
             Kind::NestedCall(call) => {
                 self.note_call(at, call, facts);
@@ -61,12 +63,15 @@ impl Recorder {
             Kind::ToolResult(result) => self.note_result(at, result, facts),
             Kind::Injection(Injection { source, text, .. }) => match source {
                 Source::Brief => self.merge(&text.decode(), facts),
-                Source::Summary => self.mention(at, Occasion::Summary, None, text),
-                Source::Skill => self.mention(at, Occasion::Report, None, text),
+                Source::Summary => {
+                    self.words.forget_if_in(&text.decode());
+                    self.mention(at, Occasion::Summary, text);
+                }
+                Source::Skill => self.mention(at, Occasion::Report, text),
                 Source::Subagent => {
                     let ended = self.calls.note_report(&text.head(400));
                     self.note_deeds(at, ended, facts);
-                    self.mention(at, Occasion::Report, None, text);
+                    self.mention(at, Occasion::Report, text);
                 }
                 _ => {}
             },
@@ -121,28 +126,25 @@ impl Recorder {
 
     fn note_result(&mut self, at: Moment, result: &ToolResult<'_>, facts: &Facts) {
         let Some((call, deeds)) = self.calls.close(result) else {
-            return self.mention(at, Occasion::Output, None, &result.text);
+            return self.mention(at, Occasion::Output, &result.text);
         };
         self.note_deeds(at, deeds, facts);
         if let Some(Meaning::UserSaid(words)) = result.meaning.as_ref().filter(|_| !call.is_foreign) {
             self.note_prompt(at, words);
         }
-        if call.asks_for_brief() {
-            let text = result.text.decode();
-            let mut starts = text
-                .match_indices('#')
-                .map(|(start, _)| start)
-                .filter(|&start| start == 0 || text[..start].ends_with('\n'));
-            if let Some((brief, _)) = starts.next().and_then(|start| leading_brief(&text[start..])) {
-                return self.merge(brief, facts);
-            }
+        if call.asks_for_brief()
+            && let Some(brief) = brief_in(&result.text.decode())
+        {
+            return self.merge(brief, facts);
         }
         let occasion = match call.file {
             Some(_) => Occasion::FileContent,
             None if call.is_subagent() => Occasion::Report,
             None => Occasion::Output,
         };
-        self.mention(at, occasion, call.file, &result.text);
+        let text = start_of(&result.text);
+        let output = without_escapes(text.get(result.heading_bytes..).unwrap_or(&text));
+        self.mentions.add(at, occasion, call.file, output.into_owned());
     }
 
     fn note_deeds(&mut self, at: Moment, deeds: Vec<Deed>, facts: &Facts) {
@@ -155,10 +157,20 @@ impl Recorder {
         }
     }
 
-    fn mention(&mut self, at: Moment, occasion: Occasion, file: Option<String>, text: &Text<'_>) {
-        let text = if text.size() > Mentions::LONGEST_TEXT { text.head(Mentions::LONGEST_TEXT) } else { text.decode() };
-        if !text.is_empty() {
-            self.mentions.add(at, occasion, file, without_escapes(text).into_owned());
+    fn mention(&mut self, at: Moment, occasion: Occasion, text: &Text<'_>) {
+        if text.size() > 0 {
+            self.mentions.add(at, occasion, None, without_escapes(start_of(text)).into_owned());
         }
     }
+}
+
+/// A head is only of the first block, so a text that is short enough is taken whole.
+fn start_of<'t>(text: &'t Text<'_>) -> Cow<'t, str> {
+    if text.size() > Mentions::LONGEST_TEXT { text.head(Mentions::LONGEST_TEXT) } else { text.decode() }
+}
+
+/// The brief in a command's output, which may begin with the agent's heading or with a note of ours.
+fn brief_in(output: &str) -> Option<&str> {
+    let start = if output.starts_with('#') { 0 } else { output.find("\n#")? };
+    leading_brief(&output[start..]).map(|(brief, _)| brief)
 }

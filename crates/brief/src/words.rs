@@ -8,10 +8,11 @@ use crate::mask::Masker;
 use crate::page::{Block, Grades, Voice, Worth, grade};
 use crate::text::{GAP, clean, line, sentences};
 
-const MAX_KEPT: usize = 24;
-const MAX_SHOWN: usize = 4;
+const MAX_KEPT: usize = 48;
+const MAX_REMARKS: usize = 3;
+const MAX_SHOWN: usize = 8;
 const LONGEST: usize = 4_000;
-/// Shorter words are shown only if they are the last.
+/// Shorter words are a remark, and are shown only if they are among the last.
 const SUBSTANTIAL: usize = 160;
 
 const SCRAP: usize = 40;
@@ -58,10 +59,19 @@ impl Words {
             return;
         }
         // Remarks between calls would push the findings out.
-        let is_remark = |note: &mut Note<Line>| matches!(&note.what, Line::Said(last) if last.len() < SUBSTANTIAL);
-        self.0.0.pop_back_if(is_remark);
+        let is_remark = |note: &&Note<Line>| matches!(&note.what, Line::Said(said) if said.len() < SUBSTANTIAL);
+        if self.0.0.iter().rev().take_while(is_remark).count() == MAX_REMARKS {
+            self.0.0.remove(self.0.0.len() - MAX_REMARKS);
+        }
         self.0.add(at, Line::Said(text));
         self.0.keep_latest(MAX_KEPT);
+    }
+
+    /// Some agents log their summary as a reply first. The model has that anyway.
+    pub(crate) fn forget_if_in(&mut self, summary: &str) {
+        let summary = clean(summary);
+        let is_summary = |text: &str| summary.contains(text.split(GAP).next().unwrap_or_default().trim());
+        self.0.0.pop_back_if(|last| matches!(&last.what, Line::Said(text) if is_summary(text)));
     }
 
     pub(crate) fn note_prompt(&mut self, at: Moment, prompt: &str) {
@@ -82,6 +92,7 @@ impl Words {
         let block = |(index, said): (usize, &Said<'_>)| {
             let grades: &[_] = match index {
                 0 => &[(600, Worth::State), (1_200, Worth::Useful), (usize::MAX, Worth::Filler)],
+                1 if said.text.len() < SUBSTANTIAL => &[(SUBSTANTIAL, Worth::Filler)],
                 _ if said.text.len() < SUBSTANTIAL => &[],
                 _ if Some(index) == weightiest => {
                     &[(350, Worth::Context), (700, Worth::Useful), (2_000, Worth::Filler)]

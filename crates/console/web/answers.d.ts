@@ -5,7 +5,7 @@ type Activity = "exploring" | "verifying" | "editing" | "delegating";
 
 type By = "day" | "week" | "month" | "agent" | "project" | "model" | "session" | "tool" | "skill" | "mcp";
 
-type Category = "startup" | "instructions" | "skills" | "summary" | "user" | "output" | "thinking" | "tool_results" | "subagents" | "injections" | "images" | "unattributed";
+type Category = "startup" | "instructions" | "skills" | "summary" | "brief" | "user" | "output" | "thinking" | "tool_results" | "subagents" | "injections" | "images" | "unattributed";
 
 type CategoryShare = { name: Category, tokens: number,
 /**

@@ -10,8 +10,6 @@ use serde_json::{Map, Value, json};
 use settings::GuardSettings;
 use ureq::tls::TlsConfig;
 
-use crate::secrets::mask;
-
 const MODEL: &str = "~typesafe/jev-latest";
 const KEY_VARIABLE: &str = "OPENROUTER_API_KEY";
 const CHUNK_SIZE: usize = 800;
@@ -107,4 +105,8 @@ fn answers(answers: &Value, chunks: usize) -> Option<Answers> {
     };
     let needed = (0..chunks).map(|index| probability(&name(index))).collect::<Option<_>>()?;
     Some(Answers { whole: probability("whole")?, best, needed })
+}
+
+fn mask(text: &str) -> String {
+    secrets::mask(text, secrets::InDoubt::Mask)
 }

@@ -11,7 +11,7 @@ mod output_guard;
 pub mod pi_pass;
 mod recall;
 pub mod run;
-mod secrets;
+
 pub mod status_line;
 
 pub use output_guard::OutputGuard;

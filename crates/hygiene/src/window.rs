@@ -120,6 +120,8 @@ impl Window {
             Transition::Compacted { keeps_recent } => {
                 let is_renewed = |old: &Item| !old.label.is_empty() && pieces.iter().any(|new| new.label == old.label);
                 self.items.retain(|item| if item.is_preamble() { !is_renewed(item) } else { keeps_recent });
+                // A new brief takes the place of the last.
+                self.items.retain(|item| item.category != Category::Brief || !is_renewed(item));
                 self.shed_oldest(room_for_old, |item| !item.is_preamble());
             }
             Transition::Rewound => self.shed_newest(room_for_old, |item| !item.is_preamble()),

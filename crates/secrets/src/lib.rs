@@ -5,16 +5,7 @@ mod random;
 
 use std::ops::Range;
 
-pub const MASK: &str = "[masked]";
-
-/// What to do with a value that stands where a secret would, but looks like code or prose.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum InDoubt {
-    /// For text that leaves the machine.
-    Mask,
-    /// For text that has to stay word for word, such as `token: String`.
-    Keep,
-}
+pub use self::patterns::{InDoubt, MASK};
 
 /// In order, and without overlaps.
 pub fn find(text: &str, in_doubt: InDoubt) -> Vec<Range<usize>> {

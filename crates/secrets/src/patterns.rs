@@ -5,7 +5,16 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::{InDoubt, MASK};
+pub const MASK: &str = "[masked]";
+
+/// What to do with a value that stands where a secret would, but looks like code or prose.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InDoubt {
+    /// For text that leaves the machine.
+    Mask,
+    /// For text that has to stay word for word, such as `token: String`.
+    Keep,
+}
 
 /// How sure a pattern is that its value is a secret.
 #[derive(Clone, Copy)]

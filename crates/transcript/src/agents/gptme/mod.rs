@@ -45,6 +45,8 @@ pub(crate) struct Gptme {
     /// When a manual compaction rewrote the log. The older replies that it kept have stale sizes.
     rewritten_at: Option<Timestamp>,
     expects_summary: bool,
+    /// Whether the model has been asked for the summary of an automatic compaction.
+    is_summarising: bool,
     /// After a compaction, `/undo` takes nothing out of the full history.
     messages: Steps,
 }
@@ -174,6 +176,9 @@ impl Gptme {
         }
         self.estimate += content.len() as u64;
         self.unanswered.clear();
+        if std::mem::take(&mut self.is_summarising) {
+            return out.push(Kind::injection(Source::Summary, "compaction summary", content.into()));
+        }
         for part in calls::split(&content, settings.tool_format) {
             match part {
                 ReplyPart::Prose(text) => out.say(text.to_owned().into()),
@@ -221,7 +226,8 @@ impl Gptme {
         let text = message.content.text();
         self.estimate += text.size() as u64;
         self.unanswered.clear();
-        if text.head(40).starts_with("<system>") || metadata.compaction_checkpoint_view.is_present() {
+        self.is_summarising = metadata.compaction_checkpoint_view.is_present();
+        if text.head(40).starts_with("<system>") || self.is_summarising {
             out.push(Kind::injection(Source::Reminder, "reminder", text));
         } else {
             attached::read_prompt(text, out);
