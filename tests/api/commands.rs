@@ -93,7 +93,7 @@ fn the_daemon_answers_for_the_status_line_and_the_hook() {
 
 #[test]
 fn the_daemon_answers_for_one_session_by_its_id_or_path() {
-    for command in [&["report"][..], &["context"], &["handoff"], &["show", "--map"]] {
+    for command in [&["report"][..], &["context"], &["show", "--map"]] {
         let ask = |home: &Home, session: &str| home.json(&[command, &[session]].concat());
         assert_the_daemon_answers(&format!("{} by id", command[0]), |home, log| ask(home, &log.id));
         let by_path = |home: &Home, log: &Claude| ask(home, log.path.to_str().unwrap());

@@ -20,6 +20,15 @@ fn a_failure_stays_until_what_failed_has_passed() {
 }
 
 #[test]
+fn checks_that_failed_together_can_pass_apart() {
+    let home = Home::new();
+    let mut work = Work::new(&home);
+    work.user("Fix it.").run("npm run test:unit && npm run lint", "Exit code 1").run("npm run lint", "");
+    assert!(section(&work.run("npm run test:e2e", "").brief(), "Failed").contains("test:unit"));
+    assert_eq!(section(&work.run("npm run test:ci", "").brief(), "Failed"), "");
+}
+
+#[test]
 fn a_commit_takes_the_files_that_were_staged_and_a_failed_one_takes_none() {
     let home = Home::new();
     let mut work = Work::new(&home);

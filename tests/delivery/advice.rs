@@ -88,13 +88,14 @@ fn nothing_is_promised_where_claude_code_would_not_run_the_hook() {
 
 #[test]
 fn codex_is_promised_a_brief_once_it_trusts_the_hook_as_it_stands() {
-    // What Codex 0.177.3 records for this hook, run as /bin/sh, since the path of a build is never the same.
+    // What Codex 0.177.3 records for such a hook. It runs /bin/sh, since the path of a build is never the same.
     const HASH: &str = "sha256:5bcc544af2e3e840486f78f9b1f24f3645042bcf352052e35b8b371f38778d34";
     let home = set_up("codex");
     let log = Codex::new(&home, SHOP).begin(json!({}));
     log.turn(230_000);
     let mut hooks = json_of(&home, CODEX_HOOKS);
     hooks["hooks"]["SessionStart"][0]["hooks"][0]["command"] = json!("/bin/sh hook --carry --agent codex");
+    hooks["hooks"]["SessionStart"][0]["matcher"] = json!("compact");
     let file = home.write(CODEX_HOOKS, hooks.to_string());
     let record =
         |group, hash| format!("[hooks.state.'{}:session_start:{group}:0']\ntrusted_hash = '{hash}'\n", file.display());

@@ -71,6 +71,9 @@ fn a_handoff_counts_for_its_session_and_its_epoch() {
     home.text(&["handoff", &log.id]);
     log.add(&[log.compaction(LEAN), log.reply(LEAN)]);
     assert_eq!(client.clear(&log), Value::Null);
+    log.add(&[log.compaction(LEAN)]);
+    home.text(&["handoff", &log.id]);
+    assert!(brief(&client.clear(&log)).contains("zebra"));
 }
 
 #[test]

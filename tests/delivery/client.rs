@@ -71,7 +71,11 @@ impl<'a> Client<'a> {
     pub(super) fn fire(&self, log: &Path, event: &str, mut input: Value) -> Value {
         (input["hook_event_name"], input["transcript_path"]) = (json!(event), json!(log));
         let settings = json_of(self.home, self.hooks);
-        let fits = |matcher: &Value| [&Value::Null, &input["source"], &input["reason"]].contains(&matcher);
+        let fits = |matcher: &Value| {
+            matcher.as_str().is_none_or(|causes| {
+                causes.split('|').any(|cause| input["source"] == cause || input["reason"] == cause)
+            })
+        };
         let mut groups = settings["hooks"][event].as_array().into_iter().flatten();
         let Some(group) = groups.find(|group| fits(&group["matcher"])) else { return Value::Null };
         let mut shell = self.home.program("sh");

@@ -29,6 +29,20 @@ fn codex_gets_a_brief_after_a_compaction_only() {
 }
 
 #[test]
+fn codex_gets_the_brief_that_it_missed_by_being_closed_after_a_compaction() {
+    let home = set_up("codex");
+    let (log, client) =
+        (Codex::new(&home, SHOP).begin(json!({})), Client { hooks: CODEX_HOOKS, ..Client::new(&home, 101) });
+    log.add(&[log.message("user", "Mend the zebra importer.")]);
+    log.turn(230_000);
+    assert_eq!(client.start(&log.path, "resume"), Value::Null);
+    log.add(&[log.record("compacted", json!({ "message": "So far." }))]);
+    assert!(brief(&client.start(&log.path, "resume")).contains("zebra"));
+    log.turn(LEAN);
+    assert_eq!(client.start(&log.path, "resume"), Value::Null);
+}
+
+#[test]
 fn pi_gets_one_after_a_compaction_and_after_a_fresh_start_that_follows_a_nudge() {
     let home = set_up("pi");
     let mut log = Pi::new(&home, SHOP);

@@ -93,7 +93,7 @@ fn the_hook_in_codex_comes_last_keeps_its_place_and_asks_for_trust() {
     home.text(&["setup", "codex"]);
     let mut file = json_of(&home, CODEX_HOOKS);
     let groups = file["hooks"]["SessionStart"].as_array_mut().unwrap();
-    assert_eq!(groups[1]["matcher"], "compact");
+    assert_eq!(groups[1]["matcher"], "compact|resume");
     groups.push(json!({ "hooks": [{ "command": "later" }] }));
     home.write(CODEX_HOOKS, file.to_string());
     assert!(home.text(&["setup", "codex"]).contains("set up already"));

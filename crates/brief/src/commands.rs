@@ -68,11 +68,14 @@ impl Run {
         Self { command: line(script, LONGEST_SHOWN), folder, check, bare_check, acts }
     }
 
-    /// Whether this run, which passed, has tried again what failed in `failed`.
-    pub(crate) fn clears(&self, failed: &Self) -> bool {
-        let repeats_check = self.check.as_ref().zip(failed.check.as_ref());
-        repeats_check.is_some_and(|(passed, failed)| checks::covers(passed, failed) || runs_all(passed, failed))
-            || self.acts.iter().any(|act| failed.acts.contains(act) && (failed.check.is_none() || act == "git commit"))
+    /// Strikes from `failed` the checks that this run has passed. Returns whether nothing of that failure is left.
+    pub(crate) fn clears(&self, failed: &mut Self) -> bool {
+        if let Some((passed, checks)) = self.check.as_ref().zip(failed.check.as_mut()) {
+            let is_open = |check: &&str| !checks::covers(passed, check) && !runs_all(passed, check);
+            *checks = checks.split(" && ").filter(is_open).collect::<Vec<_>>().join(" && ");
+        }
+        let is_repeated = |act: &String| failed.acts.contains(act) && (failed.check.is_none() || act == "git commit");
+        failed.check.as_deref() == Some("") || self.acts.iter().any(is_repeated)
     }
 
     /// Such as `cargo test`.
@@ -103,8 +106,10 @@ fn runs_all(passed: &str, failed: &str) -> bool {
     passed.split(" && ").any(|command| {
         let mut words = command.split(' ').filter(|word| *word != "run" && !word.starts_with('-'));
         let (Some(runner), Some(task), None) = (words.next(), words.next(), words.next()) else { return false };
-        let (task, _variant) = task.split_once(':').unwrap_or((task, ""));
-        TASK_RUNNERS.contains(&runner) && !failed.contains(runner) && failed.contains(task)
+        let (task, variant) = task.split_once(':').unwrap_or((task, ""));
+        // Of one runner's own tasks, only one such as `test:ci` includes the others.
+        let is_wider = !failed.contains(runner) || ["ci", "all"].contains(&variant);
+        TASK_RUNNERS.contains(&runner) && is_wider && failed.contains(task)
     })
 }
 

@@ -65,7 +65,7 @@ impl Standing {
             Deed::SawChanges(paths) => self.note_changes(&paths),
             Deed::Passed(run) => {
                 self.note_folder(&run);
-                self.failures.retain(|failure| !run.clears(&failure.run));
+                self.failures.retain_mut(|failure| !run.clears(&mut failure.run));
                 if run.check.is_some() {
                     put_first(&mut self.passed, (run, turn), MAX_RUNS, |one, other| one.0.is_same_as(&other.0));
                 }

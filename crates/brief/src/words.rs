@@ -16,7 +16,8 @@ const LONGEST: usize = 4_000;
 const SUBSTANTIAL: usize = 160;
 
 const SCRAP: usize = 40;
-const SHORT_ANSWER: usize = 120;
+const BARE_ANSWER: usize = 40;
+const SHORT_ANSWER: usize = 300;
 const QUESTION: usize = 400;
 /// Words weigh by their length up to this many bytes, and half as much after this many turns.
 const FULL_WEIGHT: usize = 1_200;
@@ -34,6 +35,8 @@ enum Answer {
     /// Such as "yes", which the brief has nowhere else.
     SmallTalk(String),
     /// Such as "the second", which makes sense only after the words that it answers.
+    Bare,
+    /// May refer to them, if they have asked something.
     Short,
     Long,
 }
@@ -76,7 +79,8 @@ impl Words {
 
     pub(crate) fn note_prompt(&mut self, at: Moment, prompt: &str) {
         let answer = match prompt.len() {
-            ..=SHORT_ANSWER if is_small_talk(prompt) => Answer::SmallTalk(line(prompt, SHORT_ANSWER)),
+            ..=BARE_ANSWER if is_small_talk(prompt) => Answer::SmallTalk(line(prompt, BARE_ANSWER)),
+            ..=BARE_ANSWER => Answer::Bare,
             ..=SHORT_ANSWER => Answer::Short,
             _ => Answer::Long,
         };
@@ -132,12 +136,17 @@ impl Said<'_> {
         turn.saturating_sub(self.turn) as usize
     }
 
+    fn asks(&self) -> bool {
+        self.text[self.text.floor_char_boundary(self.text.len().saturating_sub(2 * QUESTION))..].contains('?')
+    }
+
     fn block(&self, grades: Grades<'_>, masker: &Masker) -> Block {
         let mut block = Block::new(Voice::Agent, without_scraps(&masker.mask(self.text)), grades);
         let when = if self.turn == 0 { "In an earlier session".to_owned() } else { format!("Turn {}", self.turn) };
         let label = match self.answer {
             Some(Answer::SmallTalk(words)) => format!("{when}, which the user answered with \"{words}\":"),
-            Some(Answer::Short) => format!("{when}, just before the latest request:"),
+            Some(Answer::Short) if !self.asks() => return block.labelled(&format!("{when}:")),
+            Some(Answer::Bare | Answer::Short) => format!("{when}, just before the latest request:"),
             Some(Answer::Long) | None => return block.labelled(&format!("{when}:")),
         };
         // A question or an offer stands at the end.

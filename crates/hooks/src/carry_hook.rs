@@ -22,6 +22,11 @@ pub fn answer(agent: Agent, input: &str, settings: Settings) -> Result<Option<St
     let mut client = Client::new(settings);
     match event {
         CarryEvent::Compacted { log } => after_compaction(&mut client, Log { agent, path: log }),
+        CarryEvent::Resumed { log } => {
+            let log = Log { agent, path: log };
+            let is_just_compacted = client.ask(&LastEpochQuery(log.clone().into()))?.first_turn.is_none();
+            if is_just_compacted { after_compaction(&mut client, log) } else { Ok(None) }
+        }
         CarryEvent::Leaving { client, log } => {
             leavings.note(&client, &log)?;
             Ok(None)
@@ -70,8 +75,7 @@ fn after_fresh_start(client: &mut Client, fresh: Option<&Path>, left: Log) -> Re
 
 /// Whether the user left this epoch to go on with its work. Any other fresh start is probably a new task.
 fn is_due(agent: Agent, epoch: &LastEpoch, settings: &Settings) -> bool {
-    // With no turn yet, it has done no work since its own brief.
-    let Some(first_turn) = epoch.first_turn else { return false };
+    let first_turn = epoch.first_turn.unwrap_or(epoch.turns + 1);
     let is_in_epoch = |asked: Progress| asked.compactions == epoch.compactions && asked.turns >= first_turn - 1;
     let data = &settings.folders.data;
     // The daemon may have scored under other settings than ours, and what its nudge promised has to hold.

@@ -38,6 +38,10 @@ pub enum CarryEvent {
     Compacted {
         log: PathBuf,
     },
+    /// Of an agent that tells of a compaction only at the next prompt, and forgets to if it is closed before that.
+    Resumed {
+        log: PathBuf,
+    },
     /// `client` is about to start afresh, and will not say then which session it left.
     Leaving {
         client: String,

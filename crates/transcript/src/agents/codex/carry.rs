@@ -21,13 +21,17 @@ impl Carry for CodexCarry {
     }
 
     fn triggers(&self) -> &'static [Trigger] {
-        &[Trigger { event: START, matcher: Some("compact") }]
+        &[Trigger { event: START, matcher: Some("compact|resume") }]
     }
 
     fn read(&self, input: &str, _: &dyn Host) -> Option<CarryEvent> {
         let event = SessionEvent::read(input)?;
-        let is_compaction = event.hook_event_name == START && event.cause() == "compact";
-        is_compaction.then_some(CarryEvent::Compacted { log: event.transcript_path })
+        let log = event.transcript_path.clone();
+        match (event.hook_event_name.as_str(), event.cause()) {
+            (START, "compact") => Some(CarryEvent::Compacted { log }),
+            (START, "resume") => Some(CarryEvent::Resumed { log }),
+            _ => None,
+        }
     }
 
     fn answer(&self, brief: &str, notice: &str) -> String {
