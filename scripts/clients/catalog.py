@@ -23,8 +23,7 @@ IN_PI = (in_pi.end_of_run, in_pi.overflow, in_pi.printed, in_pi.no_file, in_pi.n
 IN_GPTME = (in_gptme.trim, in_gptme.overflow, in_gptme.subagent, in_gptme.server)
 SCENARIOS = {
     "claude": by_name(*COMMON, compaction.resumed, *FRESH, in_claude.subagent),
-    # It runs the hook for a /compact only with the next prompt, and forgets that when the user leaves.
-    "codex": by_name(*COMMON, in_codex.trust),
+    "codex": by_name(*COMMON, compaction.resumed, in_codex.trust),
     "pi": by_name(*COMMON, compaction.resumed, *FRESH, faults.faults, *IN_PI),
     "gptme": by_name(*COMMON, compaction.resumed, faults.faults, *IN_GPTME),
 }

@@ -7,9 +7,9 @@ use std::process::Stdio;
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use super::HEAVY;
 use super::client::{Client, answer, brief, set_up, worked};
-use crate::support::{Finish, Home};
+use super::{HEAVY, LEAN};
+use crate::support::{Finish, Home, until};
 
 #[test]
 fn garbage_gets_no_answer() {
@@ -96,4 +96,25 @@ fn the_notes_are_private_and_a_purge_takes_them() {
     home.write("run/agentgem/carry/left-behind", "");
     home.text(&["uninstall", "--purge", "--yes"]);
     assert!(!home.path(".local/share/agentgem").exists() && !home.path("run/agentgem").exists());
+}
+
+#[test]
+fn the_daemon_reads_a_heavy_session_ahead_so_that_the_hook_reads_only_what_is_new() {
+    let home = set_up("claude");
+    let (_daemon, log) = (home.daemon(&[]), worked(&home, "zebra", LEAN));
+    let call = log.call(LEAN, "Bash", json!({ "command": "cat dump" }));
+    log.add(&[call.clone(), log.result(&call, &"row\n".repeat(1_500_000))]);
+    home.settle(&log.id, LEAN);
+    log.turn(HEAVY);
+    until("the stored state", || {
+        fs::read_dir(home.path(".cache/agentgem/details"))
+            .is_ok_and(|mut files| files.any(|file| file.unwrap().file_name().len() == 16))
+    });
+
+    // A change that keeps the log's size and both its ends shows only to someone who reads it all again.
+    let (path, content) = (&log.path, fs::read_to_string(&log.path).unwrap());
+    let mut file = fs::File::options().write(true).open(path).unwrap();
+    file.write_all(content.replace("cat dump", "cat else").as_bytes()).unwrap();
+    log.turn(HEAVY);
+    assert!(brief(&Client::new(&home, 101).start(path, "compact")).contains("cat dump"));
 }

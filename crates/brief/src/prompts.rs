@@ -25,16 +25,22 @@ const SHORT_OF_ALL: usize = 2_600;
 /// People paste first and ask last.
 const ENDING: usize = 200;
 
-#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Prompt {
     pub(crate) text: String,
     /// From an earlier brief: the line that says where to read all of it.
     pub(crate) whole: Option<String>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    text: String,
+    whole: Option<String>,
+    has_rule: bool,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Prompts {
-    journal: Journal<Prompt>,
+    journal: Journal<Stored>,
     bytes: usize,
 }
 
@@ -46,7 +52,8 @@ impl Prompts {
         }
         if !text.is_empty() && !is_small_talk(&text) {
             self.bytes += text.len();
-            self.journal.add(at, Prompt { text, whole });
+            let has_rule = sentences(&text).any(is_rule);
+            self.journal.add(at, Stored { text, whole, has_rule });
         }
         if self.bytes > MAX_STORED {
             self.make_room();
@@ -56,7 +63,7 @@ impl Prompts {
     /// Frees a quarter of the room: long prompts lose their middle, then the oldest go, and rules after all others.
     fn make_room(&mut self) {
         let (notes, bytes, target) = (&mut self.journal.0, &mut self.bytes, MAX_STORED / 4 * 3);
-        for Note { what: Prompt { text, .. }, .. } in notes.iter_mut() {
+        for Note { what: Stored { text, .. }, .. } in notes.iter_mut() {
             if *bytes > target && text.len() > 2 * (SHORT + RULES_OF_ONE) {
                 let shrunk = shrink(text, SHORT);
                 *bytes = *bytes + shrunk.len() - text.len();
@@ -65,8 +72,8 @@ impl Prompts {
         }
         for spares_rules in [true, false] {
             let mut is_first = true;
-            notes.retain(|Note { what: Prompt { text, .. }, .. }| {
-                let stays = std::mem::take(&mut is_first) || *bytes <= target || spares_rules && has_rule(text);
+            notes.retain(|Note { what: Stored { text, has_rule, .. }, .. }| {
+                let stays = std::mem::take(&mut is_first) || *bytes <= target || spares_rules && *has_rule;
                 *bytes -= if stays { 0 } else { text.len() };
                 stays
             });
@@ -90,8 +97,11 @@ impl Prompts {
         let (mut blocks, mut shares) = (Vec::new(), Shares::default());
         for (age, Note { at, what }) in newest_first.iter().enumerate() {
             let (is_latest, is_first) = (age == 0, age + 1 == newest_first.len());
+            if !is_first && shares.is_hopeless(what.has_rule) {
+                continue;
+            }
             let text = masker.mask(&what.text);
-            let mut block = shares.offer(&text, is_latest, is_first);
+            let mut block = shares.offer(&text, what.has_rule, is_latest, is_first);
             block.if_cut = what.whole.clone().or_else(|| (at.turn > 0).then(|| whole_at(at.turn)));
             block.is_excerpt = text.contains(GAP);
             blocks.push(block);
@@ -109,11 +119,16 @@ struct Shares {
 }
 
 impl Shares {
-    fn offer(&mut self, text: &str, is_latest: bool, is_first: bool) -> Block {
+    /// Whether so much comes before such a prompt that it could never fit.
+    fn is_hopeless(&self, has_rule: bool) -> bool {
+        (if has_rule { self.rules } else { self.short }) > 2 * crate::MAX_BYTES
+    }
+
+    fn offer(&mut self, text: &str, has_rule: bool, is_latest: bool, is_first: bool) -> Block {
         if text.len() <= SHORT {
             let worth = match () {
                 () if is_latest => Worth::Task,
-                () if has_rule(text) => self.for_rule(text, is_first),
+                () if has_rule => self.for_rule(text, is_first),
                 () if is_first => Worth::State,
                 () => self.for_short(text),
             };
@@ -152,10 +167,6 @@ impl Shares {
         self.short += text.len();
         if self.short + self.rules / 2 <= SHORT_OF_ALL { Worth::Context } else { Worth::Useful }
     }
-}
-
-fn has_rule(text: &str) -> bool {
-    sentences(text).any(is_rule)
 }
 
 /// Which sentences of a long text to keep as its rules: the firmest first, and none in fenced code.

@@ -1,11 +1,8 @@
 //! Takes from each event what a brief may need.
 
-use std::borrow::Cow;
-
 use serde::{Deserialize, Serialize};
 use transcript::{
     Action, Branch, Call, Event, Facts, Injection, Kind, Meaning, Source, Text, ToolResult, leading_brief,
-    without_escapes,
 };
 
 use crate::arguments;
@@ -92,7 +89,7 @@ impl Recorder {
         earlier.words.iter().for_each(|words| self.words.add(at, words));
         self.note_deeds(at, earlier.deeds, facts);
         for (file, names) in earlier.names {
-            self.mentions.add(Moment { turn: facts.turns, ..at }, Occasion::Summary, file, names);
+            self.mentions.add(Moment { turn: facts.turns, ..at }, Occasion::Summary, file, &names.into());
         }
         earlier.sessions.retain(|id| *id != facts.id && !self.earlier_sessions.contains(id));
         self.earlier_sessions.splice(..0, earlier.sessions);
@@ -120,7 +117,7 @@ impl Recorder {
             self.last_calls.keep_latest(MAX_CALLS);
         }
         for (occasion, text) in arguments::texts(call) {
-            self.mentions.add(at, occasion, file.clone(), text);
+            self.mentions.add(at, occasion, file.clone(), &text.into());
         }
     }
 
@@ -142,9 +139,13 @@ impl Recorder {
             None if call.is_subagent() => Occasion::Report,
             None => Occasion::Output,
         };
-        let text = start_of(&result.text);
-        let output = without_escapes(text.get(result.heading_bytes..).unwrap_or(&text));
-        self.mentions.add(at, occasion, call.file, output.into_owned());
+        match result.heading_bytes {
+            0 => self.mentions.add(at, occasion, call.file, &result.text),
+            heading => {
+                let text = result.text.head(heading + Mentions::LONGEST_TEXT);
+                self.mentions.add(at, occasion, call.file, &text.get(heading..).unwrap_or_default().into());
+            }
+        }
     }
 
     fn note_deeds(&mut self, at: Moment, deeds: Vec<Deed>, facts: &Facts) {
@@ -159,14 +160,9 @@ impl Recorder {
 
     fn mention(&mut self, at: Moment, occasion: Occasion, text: &Text<'_>) {
         if text.size() > 0 {
-            self.mentions.add(at, occasion, None, without_escapes(start_of(text)).into_owned());
+            self.mentions.add(at, occasion, None, text);
         }
     }
-}
-
-/// A head is only of the first block, so a text that is short enough is taken whole.
-fn start_of<'t>(text: &'t Text<'_>) -> Cow<'t, str> {
-    if text.size() > Mentions::LONGEST_TEXT { text.head(Mentions::LONGEST_TEXT) } else { text.decode() }
 }
 
 /// The brief in a command's output, which may begin with the agent's heading or with a note of ours.

@@ -78,12 +78,13 @@ fn is_ruling(clause: &str) -> bool {
     let words: Vec<&str> =
         clause.split(|letter| !is_in_word(letter)).filter(|word| word.contains(char::is_alphabetic)).collect();
     let opens_with = |start: usize, phrases: &[&str]| {
-        phrases.iter().any(|phrase| phrase.split(' ').enumerate().all(|(n, word)| words.get(start + n) == Some(&word)))
+        let mut near = phrases.iter().filter(|phrase| phrase.as_bytes()[0] == words[start].as_bytes()[0]);
+        near.any(|phrase| phrase.split(' ').enumerate().all(|(n, word)| words.get(start + n) == Some(&word)))
     };
     let begins_clause = |start: usize| {
         words[..start].iter().all(|word| LEADS.contains(word)) || ["and", "but", "please"].contains(&words[start - 1])
     };
-    UNSPACED.iter().any(|word| clause.contains(word))
+    !clause.is_ascii() && UNSPACED.iter().any(|word| clause.contains(word))
         || (0..words.len()).any(|start| {
             opens_with(start, &ANYWHERE)
                 || start + 1 < words.len() && begins_clause(start) && opens_with(start, &OPENINGS)

@@ -13,5 +13,5 @@ pub use catalog::Catalog;
 pub use index::{Digest, IndexMode, IndexUnreadable, Indexer, passage};
 pub use problems::{Problem, Problems};
 pub use progress::Progress;
-pub use threads::spawn_vital;
+pub use threads::{lower_thread_priority, spawn_vital};
 pub use tracker::{Census, LogHandle, Tracker};

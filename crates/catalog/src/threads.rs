@@ -14,7 +14,7 @@ pub fn spawn_vital(name: &'static str, work: impl FnOnce() + Send + 'static) {
 }
 
 /// Lets everything else go first. Only Linux has a priority for each thread.
-pub(crate) fn lower_thread_priority() {
+pub fn lower_thread_priority() {
     if cfg!(target_os = "linux") {
         let _ = rustix::process::nice(5);
     }

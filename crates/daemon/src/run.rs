@@ -8,10 +8,10 @@ use settings::Settings;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::oneshot;
 
-use crate::memory;
 use crate::sender::NudgeSender;
 use crate::server::{Instance, open_console};
 use crate::state::Daemon;
+use crate::{briefs, memory};
 
 const UPKEEP_EVERY: Duration = Duration::from_secs(2);
 
@@ -60,6 +60,7 @@ async fn serve(settings: Settings, is_nudging: bool) -> Result<Ending> {
         started = tokio::task::spawn_blocking(move || Daemon::start(settings, is_nudging)) => started?,
         () = &mut stop => return Ok(Ending::Stopped),
     };
+    briefs::prepare_in_background(Arc::clone(&daemon.catalog.tracker));
     let (stop_sender, sender_stopped) = oneshot::channel::<()>();
     let sender = is_nudging.then(|| NudgeSender::new(Arc::clone(&daemon.catalog.tracker), daemon.nudges.clone()));
     let sender = sender.map(|sender| sender.spawn(async { drop(sender_stopped.await) }));

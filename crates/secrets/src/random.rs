@@ -5,7 +5,7 @@ use std::ops::Range;
 const MIN_BYTES: usize = 24;
 
 pub(crate) fn find(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let is_inside = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/_-".contains(byte);
+    let is_inside = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'_' | b'-');
     let mut start = 0;
     text.as_bytes().split(move |byte| !is_inside(byte)).filter_map(move |word| {
         let range = start..start + word.len();

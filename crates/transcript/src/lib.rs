@@ -62,7 +62,7 @@ pub use result::{Meaning, Shortening, ToolResult};
 pub use seen::{Seen, hash, is_unique_id};
 pub use shell::simple_commands;
 pub use terms::{Terms, Tier};
-pub use text::{Text, is_invisible, one_line, without_escapes};
+pub use text::{Text, TextCopy, is_invisible, one_line, without_escapes};
 pub use time::parse_time;
 pub use title::is_small_talk;
 pub use tokens::{BYTES_PER_TOKEN, CONTEXT_BYTES_PER_TOKEN, OUTPUT_BYTES_PER_TOKEN, USUAL_IMAGE_TOKENS};

@@ -1,6 +1,7 @@
 //! The ids met so far in one log.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasherDefault, Hasher};
 
 use crate::Place;
 
@@ -18,7 +19,25 @@ pub fn is_unique_id(id: &str) -> bool {
 #[derive(Clone, Debug, Default)]
 pub struct Seen {
     list: Vec<u64>,
-    set: HashSet<u64>,
+    set: HashSet<u64, BuildHasherDefault<AsItIs>>,
+}
+
+/// The keys are hashes already.
+#[derive(Default)]
+struct AsItIs(u64);
+
+impl Hasher for AsItIs {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = hash(bytes);
+    }
+
+    fn write_u64(&mut self, key: u64) {
+        self.0 = key;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }
 
 impl Seen {

@@ -106,8 +106,41 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// A copy of about the first `bytes`. It puts off the decoding, for a text that may never be looked at.
+    pub fn copy(&self, bytes: usize) -> TextCopy {
+        match self.0 {
+            Form::Literal(raw) if raw.len() <= bytes => TextCopy { text: raw.to_owned(), is_literal: true },
+            // A head is only of the first block.
+            _ if self.size() <= bytes => self.decode().into_owned().into(),
+            _ => self.head(bytes).into_owned().into(),
+        }
+    }
+
     pub fn into_owned(self) -> Text<'static> {
         self.decode().into_owned().into()
+    }
+}
+
+#[derive(Default)]
+pub struct TextCopy {
+    text: String,
+    is_literal: bool,
+}
+
+impl TextCopy {
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn decode(&self) -> Cow<'_, str> {
+        if self.is_literal { unquote(&self.text) } else { Cow::Borrowed(&self.text) }
+    }
+}
+
+impl From<String> for TextCopy {
+    fn from(text: String) -> Self {
+        Self { text, is_literal: false }
     }
 }
 

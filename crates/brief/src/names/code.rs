@@ -10,7 +10,7 @@ use super::scan::{is_definition, names};
 use crate::journal::Note;
 use crate::mask::Masker;
 use crate::page::Voice;
-use crate::text::defuse;
+use crate::text::{self, defuse};
 
 /// The names down to about this rank would be listed anyway, so none is worth more to a line than that one.
 const LAST_LISTED: usize = 400;
@@ -92,7 +92,9 @@ impl<'m> CodeLines<'m> {
         let mut text = String::new();
         for file in &self.files {
             let lines = chosen.iter().map(|&index| &self.lines[index]).filter(|line| line.file == *file);
-            let quoted: String = lines.map(|line| format!("{} {}\n", Voice::Tool.mark(), line.text)).collect();
+            let quoted: String = lines
+                .map(|line| format!("{} {}\n", Voice::Tool.mark(), text::line(line.text, line.text.len())))
+                .collect();
             if !quoted.is_empty() {
                 text += &format!("In {}:\n{quoted}", shortest_name(file, &self.files));
             }

@@ -3,16 +3,14 @@
 //! Most of a long log has left this window by the time that anyone asks, so a text is searched only when it is needed.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 
 use secrets::{InDoubt, MASK};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use transcript::Branch;
+use transcript::{Branch, Text, TextCopy, without_escapes};
 
 use super::scan::{code_lines, names};
 use crate::journal::{Journal, Moment, Note};
 use crate::mask::repeatable;
-use crate::text::line;
 
 /// Each about what a context of 200,000 tokens holds.
 const OUTPUT_WINDOW: usize = 600 << 10;
@@ -52,7 +50,7 @@ pub(super) struct Found {
 /// A text, of which only what was found in it is stored.
 #[derive(Default)]
 struct Searched {
-    text: String,
+    text: TextCopy,
     is_from_file: bool,
     found: OnceCell<Found>,
 }
@@ -60,17 +58,17 @@ struct Searched {
 impl Searched {
     fn found(&self) -> &Found {
         self.found.get_or_init(|| {
-            let secrets = secrets::find(&self.text, InDoubt::Keep);
-            let masked = secrets::mask_at(&self.text, &secrets);
-            let mut counts = BTreeMap::<&str, u8>::new();
-            for name in names(&masked) {
-                counts.entry(name).and_modify(|count| *count = count.saturating_add(1)).or_insert(1);
-            }
-            let names = counts.keys().copied().collect::<Vec<_>>().join(" ");
+            let text = without_escapes(self.text.decode());
+            let secrets = secrets::find(&text, InDoubt::Keep);
+            let masked = secrets::mask_at(&text, &secrets);
+            let mut all: Vec<&str> = names(&masked).collect();
+            all.sort_unstable();
+            let same = all.chunk_by(PartialEq::eq).map(|same| (same[0], u8::try_from(same.len()).unwrap_or(u8::MAX)));
+            let (names, counts): (Vec<_>, _) = same.unzip();
             let code = code_lines(if self.is_from_file { &masked } else { "" }).filter(|line| !line.contains(MASK));
-            let code = code.map(|text| line(text, text.len()));
+
             let code = code.take(MAX_LINES).collect::<Vec<_>>().join("\n");
-            Found { names, counts: counts.into_values().collect(), code, secrets: repeatable(&self.text, &secrets) }
+            Found { names: names.join(" "), counts, code, secrets: repeatable(&text, &secrets) }
         })
     }
 }
@@ -118,13 +116,13 @@ impl Mentions {
     /// Of a longer text, only this much is searched.
     pub(crate) const LONGEST_TEXT: usize = 64 << 10;
 
-    pub(crate) fn add(&mut self, at: Moment, occasion: Occasion, file: Option<String>, mut text: String) {
-        text.truncate(text.floor_char_boundary(Self::LONGEST_TEXT));
+    pub(crate) fn add(&mut self, at: Moment, occasion: Occasion, file: Option<String>, text: &Text<'_>) {
+        let text = text.copy(Self::LONGEST_TEXT);
         let (window, max_bytes) = match occasion {
             Occasion::FileContent | Occasion::Output => (&mut self.output, OUTPUT_WINDOW),
             _ => (&mut self.own, OWN_WINDOW),
         };
-        let bytes = text.len().max(SMALLEST);
+        let bytes = text.bytes().max(SMALLEST);
         window.bytes += bytes;
         let is_from_file =
             file.is_some() && matches!(occasion, Occasion::Written | Occasion::Replaced | Occasion::FileContent);

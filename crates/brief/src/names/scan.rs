@@ -11,8 +11,17 @@ const DEFINERS: [&str; 12] =
 
 /// A word is a name if no plain language would spell it so: it has a digit, a dot, an underscore or a hump.
 pub(super) fn names(text: &str) -> impl Iterator<Item = &str> {
-    let is_inside = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '.' | '-');
-    text.split(move |letter| !is_inside(letter)).map(|word| word.trim_matches(['.', '-'])).filter(|word| {
+    let mut start = 0;
+    // Bytes and not characters, since this runs over a megabyte while an agent waits.
+    let runs = text
+        .as_bytes()
+        .split(|&byte| !byte.is_ascii_alphanumeric() && !matches!(byte, b'_' | b'.' | b'-'))
+        .filter_map(move |run| {
+            let range = start..start + run.len();
+            start = range.end + 1;
+            (run.len() >= SHORTEST).then(|| &text[range])
+        });
+    runs.map(|run| run.trim_matches(|edge| edge == '.' || edge == '-')).filter(|word| {
         let has_hump = |pair: &[u8]| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase();
         (SHORTEST..=LONGEST).contains(&word.len())
             && (word.bytes().any(|byte| byte.is_ascii_digit() || byte == b'_' || byte == b'.')
