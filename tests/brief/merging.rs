@@ -108,3 +108,28 @@ fn each_agent_merges_a_delivered_brief_and_shows_it_as_ours() {
         assert!(home.text(&["show", log]).contains("· agentgem brief (~"), "{log}");
     }
 }
+
+#[test]
+fn a_fetched_brief_does_not_replace_the_task_at_hand() {
+    let home = Home::new();
+    let (brief, mut work) = (mending_the_checkout(&home).brief(), Work::new(&home));
+    work.user("Get the handoff, but write the docs first.").todos(&[("Write the docs", "pending")]);
+    let merged = work.call("mcp__agentgem__handoff", json!({}), &brief).brief();
+    assert_eq!(section(&merged, "The user's latest request"), "> Get the handoff, but write the docs first.");
+    assert!(section(&merged, "Open to-dos") == "- Write the docs" && merged.contains(RULE), "{merged}");
+
+    let mut busy = Work::new(&home);
+    assert!(!busy.user("Fix it.").edit("a.rs", "", "a").run("agentgem handoff 5f0c", &brief).brief().contains(RULE));
+}
+
+#[test]
+fn words_after_a_mention_or_a_torn_paste_stay_the_users() {
+    let home = Home::new();
+    let mention = "Why does \"# agentgem brief of Claude\" show up?\nRename it.";
+    assert_eq!(users_words(&Work::new(&home).user(mention).says("Done.").brief()).join("\n"), mention);
+
+    let brief = mending_the_checkout(&home).brief();
+    let torn = format!("{}\nRename it.\nThen:\n- test it", brief.split("\n## The last calls").next().unwrap());
+    let merged = Work::new(&home).user(&torn).says("Done.").brief();
+    assert_eq!(users_words(&merged), [users_words(&brief), vec!["Rename it.", "Then:", "- test it"]].concat());
+}

@@ -22,12 +22,19 @@ fn a_rule_outlasts_any_amount_of_other_talk() {
     let mut work = Work::new(&home);
     let filler = "The report has one more column that looks odd to me. ";
     work.user("Look at the report.").user("and please don't change the schema");
-    work.user(&format!("{}{RULE} {}", filler.repeat(300), filler.repeat(300)));
+    work.user(&format!("{0}{RULE} {0}\nDo not touch these:\n- db/schema.sql\n{0}", filler.repeat(300)));
     for number in 0..500 {
-        work.user(&format!("Item {number}. {}", filler.repeat(6))).says("Done.");
+        work.user(&format!("Item {number}. {}Make sure that it builds.", filler.repeat(6))).says("Done.");
     }
     let brief = work.brief();
-    for kept in ["Look at the report.", "and please don't change the schema", RULE, "Item 498.", "Item 499."] {
+    for kept in [
+        "Look at the report.",
+        "and please don't change the schema",
+        RULE,
+        "> - db/schema.sql",
+        "Item 498.",
+        "Item 499.",
+    ] {
         assert!(brief.contains(kept), "{kept}: {brief}");
     }
 }

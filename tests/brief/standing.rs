@@ -156,3 +156,40 @@ fn a_summary_is_not_taken_for_the_agents_last_words() {
         assert_eq!(section(&brief_of(&home, &log), "The agent's last words"), format!("Turn 1:\n~ {finding}"));
     }
 }
+
+#[test]
+fn a_commit_leaves_out_what_git_would() {
+    let home = Home::new();
+    for (command, left) in [
+        ("git commit -m 'Fix web/b.py' api/a.py", "- new.py\n- web/b.py"),
+        ("git commit -am x", "- new.py"),
+        ("cd web && git add . && git commit -m x", "- new.py\n- api/a.py"),
+        ("git -C /other/repo commit -am x", "- new.py\n- web/b.py\n- api/a.py"),
+    ] {
+        let mut work = Work::new(&home);
+        work.user("Fix it.").edit("api/a.py", "", "a").edit("web/b.py", "", "b");
+        work.call("Write", json!({ "file_path": "new.py" }), "ok")
+            .run("sed -i s/a/b/ c.py", "The user doesn't want to proceed");
+        let brief = work.run(command, "[main 1a2b3c4] x").brief();
+        let not_committed = section(&brief, "Files edited").split("\n\n").next().unwrap();
+        assert_eq!(not_committed.split_once('\n').unwrap().1, left, "{command}");
+    }
+}
+
+#[test]
+fn a_failure_belongs_to_its_folder_and_may_come_from_the_background() {
+    let home = Home::new();
+    let mut work = Work::new(&home);
+    let started = "Command running in background with ID: b1x";
+    work.user("Test it.").call_with(
+        "Bash",
+        json!({ "command": "cd api && npm test" }),
+        started,
+        json!({ "backgroundTaskId": "b1x" }),
+    );
+    work.user("<task-notification>\n<task-id>b1x</task-id>\n<status>failed</status>\n<summary>Exit code 1</summary>\n</task-notification>");
+    assert_eq!(
+        section(&work.run("cd web && npm test", "ok").brief(), "Failed"),
+        "$ cd api && npm test (turn 1)\n| Exit code 1"
+    );
+}

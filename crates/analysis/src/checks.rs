@@ -64,18 +64,6 @@ pub fn is_check(words: &[String]) -> bool {
     }
 }
 
-/// Whether a pass of `step` makes a failure of `other` old news: the same tool has checked at least as much.
-pub fn covers(step: &str, other: &str) -> bool {
-    fn commands(step: &str) -> impl Iterator<Item = (&str, Vec<&str>)> {
-        step.split(" && ").map(|command| without_launchers(command.split(' ')))
-    }
-    commands(other).all(|(failed_program, failed)| {
-        let is_wider =
-            |arguments: Vec<&str>| arguments.iter().all(|word| word.starts_with('-') || failed.contains(word));
-        commands(step).any(|(program, arguments)| program == failed_program && is_wider(arguments))
-    })
-}
-
 /// Whether a verify step passed; `None` if it did not run to its end.
 pub fn has_passed(result: &ToolResult<'_>) -> Option<bool> {
     const UNFINISHED: [&str; 5] = [
@@ -113,6 +101,8 @@ pub fn reports_failure(line: &str) -> bool {
         || is_compiler_error(line)
         || counts_some(" failed")
         || counts_some(" failure")
+        || counts_some(" error")
+            && (line.starts_with(['!', '=']) || line.starts_with("Found") || line.starts_with(char::is_numeric))
 }
 
 /// Such as `a.c:3:9: error: …`. Go says no more than `a.go:3:9: …`.
@@ -188,14 +178,6 @@ mod tests {
             assert!(verifies(script), "{script}");
         }
         assert!(!verifies("test -f x; node test-data.js; docker ps; ./deploy.sh"));
-    }
-
-    #[test]
-    fn a_pass_clears_only_a_failure_that_it_includes() {
-        assert!(covers("cargo test", "cargo test -p store") && covers("uv run pytest -q", "pytest"));
-        assert!(
-            !covers("cargo test -p cli", "cargo test -p store") && !covers("python -m mypy .", "python -m pytest .")
-        );
     }
 
     #[test]

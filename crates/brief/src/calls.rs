@@ -81,15 +81,12 @@ impl Calls {
         let file = file.filter(|file| touches.iter().all(|touch| touch.path == *file));
         let as_deed = |touch: Touch| match touch.read {
             Some(_) => Deed::Read(touch.path),
+            None if matches!(call.action, Action::Write { .. }) => Deed::Wrote(touch.path),
             None => Deed::Edited(touch.path),
         };
-        let (mut now, mut deeds) = (Vec::new(), touches.into_iter().map(as_deed).collect());
+        let (mut now, deeds) = (Vec::new(), touches.into_iter().map(as_deed).collect());
         let purpose = match &call.action {
-            Action::Shell { .. } => {
-                // A command can change a file and still end badly.
-                now = std::mem::take(&mut deeds);
-                Purpose::Script(arguments::script(call, facts, LONGEST_SCRIPT).unwrap_or_default())
-            }
+            Action::Shell { .. } => Purpose::Script(arguments::script(call, facts, LONGEST_SCRIPT).unwrap_or_default()),
             Action::Plan(todos) => {
                 now.push(Deed::ListedTodos(todos.iter().take(100).map(bounded).collect()));
                 Purpose::Other
@@ -129,16 +126,17 @@ impl Calls {
     }
 
     /// The call that `result` answers, and what it has done.
-    pub(crate) fn close(&mut self, result: &ToolResult<'_>) -> Option<(OpenCall, Vec<Deed>)> {
+    pub(crate) fn close(&mut self, result: &ToolResult<'_>, facts: &Facts) -> Option<(OpenCall, Vec<Deed>)> {
         let mut call = self.open.close(&result.call_id)?;
         let mut deeds = std::mem::take(&mut call.deeds);
-        deeds.retain(|_| !result.failed);
+        // A command can change a file and still end badly.
+        deeds.retain(|_| !result.failed || result.exit_code.is_some() && matches!(call.purpose, Purpose::Script(_)));
         match (&call.purpose, result.meaning.as_ref().filter(|_| !call.is_foreign)) {
             (Purpose::Script(script), Some(Meaning::Started(id))) => {
                 let job = Job { id: line(id, LONGEST_LABEL), label: line(script, LONGEST_LABEL), is_subagent: false };
                 deeds.push(self.start(job, Some(script.clone())));
             }
-            (Purpose::Script(script), _) => deeds.extend(commands::deeds(script, result)),
+            (Purpose::Script(script), _) => deeds.extend(commands::deeds(script, result, facts)),
             (Purpose::Subagent(job), meaning) => {
                 deeds.push(Deed::Ended(job.id.clone()));
                 if let Some(Meaning::Started(id)) = meaning {
@@ -149,7 +147,7 @@ impl Calls {
                 let script = self.jobs.extract_if(.., |(known, _)| known == id).last().and_then(|(_, script)| script);
                 deeds.push(Deed::Ended(id.clone()));
                 if let Some(script) = script.filter(|_| result.exit_code.is_some()) {
-                    deeds.extend(commands::deeds(&script, result));
+                    deeds.extend(commands::deeds(&script, result, facts));
                 }
             }
             (Purpose::NewTodo(todo), Some(Meaning::TodoAdded(number))) => {
@@ -166,8 +164,21 @@ impl Calls {
     }
 
     /// Ends the jobs that a report from the background names.
-    pub(crate) fn note_report(&mut self, report: &str) -> Vec<Deed> {
-        self.jobs.extract_if(.., |(id, _)| report.contains(id.as_str())).map(|(id, _)| Deed::Ended(id)).collect()
+    pub(crate) fn note_report(&mut self, report: &str, facts: &Facts) -> Vec<Deed> {
+        let summary = report.split_once("<summary>").and_then(|(_, rest)| rest.split("</").next()).unwrap_or_default();
+        let result =
+            ToolResult { text: summary.into(), failed: report.contains("<status>failed"), ..ToolResult::default() };
+        let mut deeds = Vec::new();
+        for (id, script) in self.jobs.extract_if(.., |(id, _)| report.contains(id.as_str())) {
+            deeds.push(Deed::Ended(id));
+            // The report has no output, and a pipe hides the exit code.
+            let is_known =
+                |script: &String| result.failed || report.contains("<status>completed") && !script.contains('|');
+            deeds.extend(
+                script.filter(is_known).into_iter().flat_map(|script| commands::deeds(&script, &result, facts)),
+            );
+        }
+        deeds
     }
 
     fn start(&mut self, job: Job, script: Option<String>) -> Deed {

@@ -1,11 +1,11 @@
 //! How a shell command ended, and whether a later one makes its failure old news.
 
 use analysis::checks;
-use transcript::{ToolResult, simple_commands, without_escapes};
+use transcript::{Facts, ToolResult, simple_commands, without_escapes};
 
 use crate::deed::{Deed, Run};
-use crate::git;
 use crate::text::{clean, line, opening};
+use crate::{git, scope};
 
 const LONGEST_SHOWN: usize = 260;
 const LONGEST_PLAIN: usize = 110;
@@ -16,14 +16,11 @@ const LONGEST_LINE: usize = 200;
 const LOOKERS: &str = "[ [[ awk cat cd cut diff done du echo esac export false fd fi file find for grep head jq ls nl \
     printf ps pwd rg sed set sleep sort stat tail tee test tr tree true type uniq wc which while xargs";
 const GIT_LOOKERS: &str = "add blame branch check-ignore diff grep log ls-files ls-tree rev-parse show status";
-/// Programs that run a project's own tasks, which call the real tools.
-const TASK_RUNNERS: [&str; 8] = ["make", "just", "mise", "task", "npm", "pnpm", "yarn", "bun"];
-
-pub(crate) fn deeds(script: &str, result: &ToolResult<'_>) -> Vec<Deed> {
+pub(crate) fn deeds(script: &str, result: &ToolResult<'_>, facts: &Facts) -> Vec<Deed> {
     let commands = simple_commands(script);
     let run = Run::new(script, &commands);
     if run.check.is_none() && run.acts.is_empty() {
-        return git::deeds(&commands, result);
+        return git::deeds(&commands, result, facts);
     }
     let Some(reads_well) = checks::has_passed(result) else { return Vec::new() };
     let has_passed = match () {
@@ -32,10 +29,10 @@ pub(crate) fn deeds(script: &str, result: &ToolResult<'_>) -> Vec<Deed> {
         () => !result.failed || ends_in_search(&commands, result),
     };
     if has_passed && run.check.is_some() && is_counted(&commands) {
-        return git::deeds(&commands, result);
+        return git::deeds(&commands, result, facts);
     }
     let ending = if has_passed { Deed::Passed(run) } else { Deed::Failed(run, telling_part(result)) };
-    [git::deeds(&commands, result), vec![ending]].concat()
+    [git::deeds(&commands, result, facts), vec![ending]].concat()
 }
 
 /// Of `make | wc -l`, neither the exit code nor the output tells how it went.
@@ -70,8 +67,10 @@ impl Run {
 
     /// Strikes from `failed` the checks that this run has passed. Returns whether nothing of that failure is left.
     pub(crate) fn clears(&self, failed: &mut Self) -> bool {
+        let is_in_reach =
+            self.folder.as_ref().is_none_or(|own| failed.folder.as_ref().is_some_and(|other| other.starts_with(own)));
         if let Some((passed, checks)) = self.check.as_ref().zip(failed.check.as_mut()) {
-            let is_open = |check: &&str| !checks::covers(passed, check) && !runs_all(passed, check);
+            let is_open = |check: &&str| !(is_in_reach && scope::covers(passed, check));
             *checks = checks.split(" && ").filter(is_open).collect::<Vec<_>>().join(" && ");
         }
         let is_repeated = |act: &String| failed.acts.contains(act) && (failed.check.is_none() || act == "git commit");
@@ -84,7 +83,8 @@ impl Run {
     }
 
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        self.check == other.check && (self.check.is_some() || self.acts == other.acts)
+        (&self.check, &self.folder) == (&other.check, &other.folder)
+            && (self.check.is_some() || self.acts == other.acts)
     }
 }
 
@@ -99,18 +99,6 @@ fn act(words: &[String]) -> Option<String> {
     let is_script = program.contains(char::is_whitespace) || program.is_empty();
     let act = if is_script { words[0].clone() } else { format!("{program} {first}") };
     (!words[0].is_empty() && !is_among(LOOKERS, program)).then(|| line(&act, 60))
-}
-
-/// `make test` does all that `go test ./store` did.
-fn runs_all(passed: &str, failed: &str) -> bool {
-    passed.split(" && ").any(|command| {
-        let mut words = command.split(' ').filter(|word| *word != "run" && !word.starts_with('-'));
-        let (Some(runner), Some(task), None) = (words.next(), words.next(), words.next()) else { return false };
-        let (task, variant) = task.split_once(':').unwrap_or((task, ""));
-        // Of one runner's own tasks, only one such as `test:ci` includes the others.
-        let is_wider = !failed.contains(runner) || ["ci", "all"].contains(&variant);
-        TASK_RUNNERS.contains(&runner) && is_wider && failed.contains(task)
-    })
 }
 
 fn output(result: &ToolResult<'_>) -> String {

@@ -7,9 +7,15 @@ use transcript::Todo;
 pub(crate) enum Deed {
     Read(String),
     Edited(String),
-    /// Made these paths ready for the next commit. An empty one stands for all.
-    Staged(Vec<String>),
-    Committed,
+    /// A whole file, which may be new.
+    Wrote(String),
+    /// Made the files under `paths` ready for the next commit. An empty path is the start folder.
+    Staged {
+        paths: Vec<String>,
+        with_new: bool,
+    },
+    /// In this folder.
+    Committed(String),
     /// Git has said that only these paths have changes.
     SawChanges(Vec<String>),
     Passed(Run),

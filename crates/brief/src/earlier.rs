@@ -93,7 +93,8 @@ impl EarlierBrief {
             }
             if paragraph.heading == EDITED {
                 let edits = paragraph.items(Voice::List).rev().map(|path| Deed::Edited(path.to_owned()));
-                let commit = [Deed::Staged(vec![String::new()]), Deed::Committed];
+                let paths = paragraph.items(Voice::List).map(str::to_owned).collect();
+                let commit = [Deed::Staged { paths, with_new: true }, Deed::Committed(String::new())];
                 files.splice(..0, edits.chain(commit.into_iter().filter(|_| paragraph.label == COMMITTED)));
             } else {
                 earlier.read_paragraph(&paragraph);

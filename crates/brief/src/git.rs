@@ -1,8 +1,10 @@
 //! What a script stages and commits, as far as its text and its output tell.
 
-use transcript::{ToolResult, paths};
+use transcript::{Facts, ToolResult, paths};
 
 use crate::deed::Deed;
+
+const MAX_PATHS: usize = 100;
 
 /// The subcommand and its arguments, past git's own options.
 pub(crate) fn subcommand(words: &[String]) -> Option<(&str, &[String])> {
@@ -15,24 +17,30 @@ pub(crate) fn subcommand(words: &[String]) -> Option<(&str, &[String])> {
     rest.split_first().map(|(name, arguments)| (name.as_str(), arguments))
 }
 
-pub(crate) fn deeds(commands: &[Vec<String>], result: &ToolResult<'_>) -> Vec<Deed> {
-    let mut deeds = Vec::new();
-    for (name, arguments) in commands.iter().filter_map(|words| subcommand(words)) {
-        let has_flag = |letters: &[char], long: &[&str]| {
-            let is_short =
-                |word: &str| word.strip_prefix('-').is_some_and(|rest| rest.chars().all(char::is_alphabetic));
-            arguments.iter().any(|word| long.contains(&word.as_str()) || is_short(word) && word.contains(letters))
-        };
-        let named: Vec<_> = arguments.iter().filter(|word| !word.starts_with('-')).map(|path| pattern(path)).collect();
+pub(crate) fn deeds(commands: &[Vec<String>], result: &ToolResult<'_>, facts: &Facts) -> Vec<Deed> {
+    let start = paths::resolve(None, facts.start_folder.as_deref().unwrap_or_default());
+    let (mut deeds, mut folder) = (Vec::new(), start.clone());
+    for words in commands {
+        if let [program, target] = &words[..]
+            && program == "cd"
+        {
+            folder = paths::resolve(Some(&folder), target);
+        }
+        let Some((name, arguments)) = subcommand(words) else { continue };
+        let own = words.windows(2).take(2).find(|pair| pair[0] == "-C").map_or(".", |pair| &pair[1]);
+        let call = GitCall { arguments, folder: paths::resolve(Some(&folder), own), start: &start };
         match name {
-            "add" if named.is_empty() && has_flag(&['A', 'u'], &["--all", "--update"]) => deeds.push(everything()),
-            "status" if named.is_empty() && commands.len() == 1 && !result.failed && result.shortened.is_none() => {
-                deeds.extend(changes(result, has_flag(&['s'], &["--short", "--porcelain"])).map(Deed::SawChanges));
+            "add" if call.paths().is_empty() && call.has_flag(&['A', 'u'], &["--all", "--update"]) => {
+                deeds.push(Deed::Staged { paths: vec![call.root()], with_new: call.has_flag(&['A'], &["--all"]) });
             }
-            "add" | "rm" | "mv" => deeds.push(Deed::Staged(named)),
-            "commit" if has_committed(result) && !has_flag(&[], &["--dry-run", "--help"]) => {
-                deeds.extend(has_flag(&['a'], &["--all"]).then(everything));
-                deeds.push(Deed::Committed);
+            "add" | "rm" | "mv" => deeds.push(Deed::Staged { paths: call.paths(), with_new: true }),
+            "commit" if has_committed(result) && !call.has_flag(&[], &["--dry-run", "--help"]) => {
+                let paths = if call.has_flag(&['a'], &["--all"]) { vec![call.root()] } else { call.paths() };
+                deeds.extend((!paths.is_empty()).then_some(Deed::Staged { paths, with_new: false }));
+                deeds.push(Deed::Committed(call.root()));
+            }
+            "status" if commands.len() == 1 && call.folder == start && call.paths().is_empty() && !result.failed => {
+                deeds.extend(changes(result, call.has_flag(&['s'], &["--short", "--porcelain"])).map(Deed::SawChanges));
             }
             _ => {}
         }
@@ -40,32 +48,62 @@ pub(crate) fn deeds(commands: &[Vec<String>], result: &ToolResult<'_>) -> Vec<De
     deeds
 }
 
+struct GitCall<'c> {
+    arguments: &'c [String],
+    /// Where it runs.
+    folder: String,
+    start: &'c str,
+}
+
+fn is_short_flag(word: &str) -> bool {
+    word.strip_prefix('-').is_some_and(|letters| letters.chars().all(char::is_alphabetic))
+}
+
+impl GitCall<'_> {
+    fn has_flag(&self, letters: &[char], long: &[&str]) -> bool {
+        self.arguments.iter().any(|word| long.contains(&word.as_str()) || is_short_flag(word) && word.contains(letters))
+    }
+
+    /// As edited files are named: relative to the start folder if they lie in it.
+    fn as_listed(&self, path: &str) -> String {
+        let path = paths::resolve(Some(&self.folder), path);
+        let holds_start = path == self.start || paths::below(&path, self.start).is_some();
+        if holds_start { String::new() } else { paths::relative(Some(self.start), &path) }
+    }
+
+    /// The start folder is taken to be one repository, and any folder outside it another.
+    fn root(&self) -> String {
+        Some(self.as_listed(".")).filter(|folder| paths::is_absolute(folder)).unwrap_or_default()
+    }
+
+    fn paths(&self) -> Vec<String> {
+        let takes_value = |flag: &str| is_short_flag(flag) && flag.ends_with(['m', 'F', 'C']) || flag == "--message";
+        let is_value = |index: usize| index > 0 && takes_value(&self.arguments[index - 1]);
+        let named =
+            self.arguments.iter().enumerate().filter(|(index, word)| !word.starts_with('-') && !is_value(*index));
+        named.take(MAX_PATHS).map(|(_, path)| self.as_listed(known_part(path))).collect()
+    }
+}
+
 /// The paths in a status, if it is in the short form or is clean.
 fn changes(status: &ToolResult<'_>, is_short: bool) -> Option<Vec<String>> {
-    const MAX_LINES: usize = 100;
     let text = status.text.decode();
     let output = text.get(status.heading_bytes..)?;
     if !is_short {
         return output.contains("working tree clean").then(Vec::new);
     }
-    let last_word = |line: &str| pattern(line.rsplit(' ').next().unwrap_or_default());
-    let paths: Vec<_> = output.lines().map(last_word).filter(|path| !path.is_empty()).take(MAX_LINES).collect();
-    (paths.len() < MAX_LINES && !output.contains('"')).then_some(paths)
-}
-
-fn everything() -> Deed {
-    Deed::Staged(vec![String::new()])
+    let last_word = |line: &str| paths::resolve(None, line.rsplit(' ').next().unwrap_or_default());
+    let paths: Vec<_> = output.lines().map(last_word).filter(|path| !path.is_empty()).take(MAX_PATHS).collect();
+    (paths.len() < MAX_PATHS && !output.contains('"')).then_some(paths)
 }
 
 /// Of a path that the shell expands, only the folder before that is known.
-fn pattern(path: &str) -> String {
-    let known = path.find(['*', '?', '$', '{']).map_or(path, |at| path[..at].rsplit_once('/').unwrap_or_default().0);
-    paths::resolve(None, known).trim_start_matches("../").to_owned()
+fn known_part(path: &str) -> &str {
+    path.find(['*', '?', '$', '{']).map_or(path, |at| path[..at].rsplit_once('/').unwrap_or_default().0)
 }
 
-/// The folder that git ran in is not always known, so `staged` may match any part of the path.
-pub(crate) fn covers(staged: &str, file: &str) -> bool {
-    staged.is_empty() || format!("/{file}/").contains(&format!("/{staged}/")) || staged.ends_with(&format!("/{file}"))
+pub(crate) fn covers(path: &str, file: &str) -> bool {
+    if path.is_empty() { !paths::is_absolute(file) } else { path == file || paths::below(path, file).is_some() }
 }
 
 /// A push after the commit can fail, and a pipe can hide that the commit did.

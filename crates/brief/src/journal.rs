@@ -29,8 +29,10 @@ impl<T> Default for Journal<T> {
 }
 
 impl<T> Journal<T> {
+    /// What an earlier brief has brought is older than all of this session's own, whenever it came.
     pub(crate) fn add(&mut self, at: Moment, what: T) {
-        self.0.push_back(Note { at, what });
+        let index = if at.turn == 0 { self.0.partition_point(|note| note.at.turn == 0) } else { self.0.len() };
+        self.0.insert(index, Note { at, what });
     }
 
     pub(crate) fn keep_latest(&mut self, count: usize) {

@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use crate::text::{GAP, defuse, sentences};
+use crate::text::{GAP, defuse, defuse_closing, sentences};
 
 /// The first is dropped last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,6 +51,12 @@ pub(crate) struct Passage {
     is_kept: bool,
 }
 
+impl Passage {
+    pub(crate) fn raise_to(&mut self, worth: Option<Worth>) {
+        self.worth = self.worth.into_iter().chain(worth).min();
+    }
+}
+
 /// One quote, or one list.
 pub(crate) struct Block {
     /// A line above it.
@@ -70,7 +76,11 @@ impl Block {
         let passage = |text: String| {
             let worth = grade(grades, offset);
             offset += text.len();
-            Passage { text: if voice == Voice::User { text } else { defuse(&text) }, worth, is_kept: false }
+            Passage {
+                text: if voice == Voice::User { defuse_closing(&text) } else { defuse(&text) },
+                worth,
+                is_kept: false,
+            }
         };
         Self {
             label: None,
@@ -97,6 +107,27 @@ impl Block {
     /// For a list that nobody takes to be complete.
     pub(crate) fn partial(self) -> Self {
         Self { counts_the_rest: false, ..self }
+    }
+
+    fn offers(&self, worth: Worth) -> bool {
+        self.passages.iter().any(|passage| passage.worth == Some(worth))
+    }
+
+    /// Keeps as many of the first passages of this `worth` as fit in `max_bytes`, and returns its size with them.
+    /// Shorter ones further on might fit too, but would be scraps.
+    fn keep(&mut self, worth: Worth, max_bytes: usize) -> usize {
+        let counts: Vec<usize> =
+            (1..=self.passages.iter().filter(|passage| passage.worth == Some(worth)).count()).collect();
+        let mut size_with = |count: usize| {
+            let offered = self.passages.iter_mut().filter(|passage| passage.worth == Some(worth));
+            offered.enumerate().for_each(|(rank, passage)| passage.is_kept = rank < count);
+            self.write().len()
+        };
+        // All of them can take less room than most, since that saves the mark of a gap.
+        let fits_whole = size_with(counts.len()) <= max_bytes;
+        let count =
+            if fits_whole { counts.len() } else { counts.partition_point(|&count| size_with(count) <= max_bytes) };
+        size_with(count)
     }
 
     /// Empty if nothing of it is kept.
@@ -149,24 +180,15 @@ impl Page {
     /// Keeps the passages of this `worth` that leave the page within `max_bytes`.
     pub(crate) fn fill(&mut self, worth: Worth, max_bytes: usize) {
         for (number, section) in self.sections.iter_mut().enumerate() {
-            for block in section.blocks.iter_mut().rev() {
-                for index in 0..block.passages.len() {
-                    if block.passages[index].worth != Some(worth) || block.passages[index].is_kept {
-                        continue;
-                    }
-                    let before = block.write().len();
-                    block.passages[index].is_kept = true;
-                    let above = match self.begun.contains(&number) {
-                        true => usize::from(before == 0),
-                        false => "\n## \n".len() + section.heading.len(),
-                    };
-                    let bytes = self.bytes + above + block.write().len() - before;
-                    if bytes > max_bytes {
-                        // Shorter passages after it might fit, but would be scraps.
-                        block.passages[index].is_kept = false;
-                        break;
-                    }
-                    self.bytes = bytes;
+            for block in section.blocks.iter_mut().rev().filter(|block| block.offers(worth)) {
+                let before = block.write().len();
+                let above = match self.begun.contains(&number) {
+                    true => usize::from(before == 0),
+                    false => "\n## \n".len() + section.heading.len(),
+                };
+                let after = block.keep(worth, (max_bytes + before).saturating_sub(self.bytes + above));
+                if after > 0 {
+                    self.bytes = self.bytes + above + after - before;
                     self.begun.insert(number);
                 }
             }

@@ -29,6 +29,7 @@ pub struct Recorder {
     /// Those whose briefs were merged, the latest first.
     pub(crate) earlier_sessions: Vec<String>,
     calls: Calls,
+    has_edited: bool,
     /// Where the work stood before the deeds that are still kept.
     settled: Standing,
     deeds: Journal<Deed>,
@@ -66,7 +67,7 @@ impl Recorder {
                 }
                 Source::Skill => self.mention(at, Occasion::Report, text),
                 Source::Subagent => {
-                    let ended = self.calls.note_report(&text.head(400));
+                    let ended = self.calls.note_report(&text.head(1_000), facts);
                     self.note_deeds(at, ended, facts);
                     self.mention(at, Occasion::Report, text);
                 }
@@ -89,7 +90,7 @@ impl Recorder {
         earlier.words.iter().for_each(|words| self.words.add(at, words));
         self.note_deeds(at, earlier.deeds, facts);
         for (file, names) in earlier.names {
-            self.mentions.add(Moment { turn: facts.turns, ..at }, Occasion::Summary, file, &names.into());
+            self.mentions.add(Moment { turn: facts.turns.max(1), ..at }, Occasion::Summary, file, &names.into());
         }
         earlier.sessions.retain(|id| *id != facts.id && !self.earlier_sessions.contains(id));
         self.earlier_sessions.splice(..0, earlier.sessions);
@@ -122,14 +123,16 @@ impl Recorder {
     }
 
     fn note_result(&mut self, at: Moment, result: &ToolResult<'_>, facts: &Facts) {
-        let Some((call, deeds)) = self.calls.close(result) else {
+        let Some((call, deeds)) = self.calls.close(result, facts) else {
             return self.mention(at, Occasion::Output, &result.text);
         };
         self.note_deeds(at, deeds, facts);
         if let Some(Meaning::UserSaid(words)) = result.meaning.as_ref().filter(|_| !call.is_foreign) {
             self.note_prompt(at, words);
         }
+        // A session that has changed files is at work already, and only wants to look.
         if call.asks_for_brief()
+            && !self.has_edited
             && let Some(brief) = brief_in(&result.text.decode())
         {
             return self.merge(brief, facts);
@@ -149,6 +152,7 @@ impl Recorder {
     }
 
     fn note_deeds(&mut self, at: Moment, deeds: Vec<Deed>, facts: &Facts) {
+        self.has_edited |= at.turn > 0 && deeds.iter().any(|deed| matches!(deed, Deed::Edited(_) | Deed::Wrote(_)));
         deeds.into_iter().for_each(|deed| self.deeds.add(at, deed));
         if self.deeds.0.len() >= 2 * UNDOABLE_DEEDS {
             let branch = facts.lineage.branch();

@@ -22,6 +22,8 @@ pub(crate) struct EditedFile {
     pub(crate) path: String,
     pub(crate) turn: u32,
     pub(crate) state: FileState,
+    /// Written without having been read, and not staged since, so most likely unknown to git.
+    is_new: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -59,9 +61,10 @@ impl Standing {
     pub(crate) fn apply(&mut self, deed: Deed, turn: u32) {
         match deed {
             Deed::Read(path) => put_first(&mut self.read, path, MAX_FILES, PartialEq::eq),
-            Deed::Edited(path) => self.edit(path, turn),
-            Deed::Staged(patterns) => self.stage(&patterns),
-            Deed::Committed => self.commit(),
+            Deed::Edited(path) => self.edit(path, turn, false),
+            Deed::Wrote(path) => self.edit(path, turn, true),
+            Deed::Staged { paths, with_new } => self.stage(&paths, with_new),
+            Deed::Committed(folder) => self.commit(&folder),
             Deed::SawChanges(paths) => self.note_changes(&paths),
             Deed::Passed(run) => {
                 self.note_folder(&run);
@@ -102,36 +105,41 @@ impl Standing {
     }
 
     fn note_changes(&mut self, changed: &[String]) {
-        // The status may be that of either checkout.
-        for file in self.edited.iter_mut().filter(|_| self.other_checkout.is_none()) {
-            if !changed.iter().any(|path| git::covers(path, &file.path)) {
-                file.state = FileState::Committed;
-            }
+        // The paths may begin above the start folder.
+        let is_listed =
+            |file: &str| changed.iter().any(|path| git::covers(path, file) || path.ends_with(&format!("/{file}")));
+        for file in self.edited.iter_mut().filter(|file| git::covers("", &file.path) && !is_listed(&file.path)) {
+            file.state = FileState::Committed;
         }
     }
 
-    fn edit(&mut self, path: String, turn: u32) {
-        if is_plan_file(&path) && self.plan.file.as_ref() != Some(&path) {
+    fn edit(&mut self, path: String, turn: u32, is_whole: bool) {
+        if is_plan_file(&path, !self.plan.text.is_empty()) && self.plan.file.as_ref() != Some(&path) {
             self.plan = Plan { file: Some(path.clone()), text: String::new() };
         }
-        let file = EditedFile { path, turn, state: FileState::Changed };
+        let known = self.edited.iter().find(|file| file.path == path);
+        let is_new = known.map_or_else(|| is_whole && !self.read.contains(&path), |file| file.is_new);
+        let file = EditedFile { path, turn, state: FileState::Changed, is_new };
         put_first(&mut self.edited, file, MAX_FILES, |one, other| one.path == other.path);
     }
 
-    fn stage(&mut self, patterns: &[String]) {
+    fn stage(&mut self, paths: &[String], with_new: bool) {
         self.has_staged = true;
-        for file in self.edited.iter_mut().filter(|file| file.state == FileState::Changed) {
-            if patterns.iter().any(|pattern| git::covers(pattern, &file.path)) {
-                file.state = FileState::Staged;
+        for file in self.edited.iter_mut().filter(|file| file.state == FileState::Changed && (with_new || !file.is_new))
+        {
+            if paths.iter().any(|path| git::covers(path, &file.path)) {
+                (file.state, file.is_new) = (FileState::Staged, false);
             }
         }
     }
 
-    fn commit(&mut self) {
+    fn commit(&mut self, folder: &str) {
         // If the log shows no staging, the user or a hook has done it.
         let takes_all = !std::mem::take(&mut self.has_staged);
-        for file in self.edited.iter_mut().filter(|file| takes_all || file.state == FileState::Staged) {
-            file.state = FileState::Committed;
+        for file in &mut self.edited {
+            if file.state == FileState::Staged || takes_all && git::covers(folder, &file.path) {
+                file.state = FileState::Committed;
+            }
         }
     }
 
@@ -151,8 +159,9 @@ impl Standing {
     }
 }
 
-fn is_plan_file(path: &str) -> bool {
-    let path = path.to_lowercase();
+/// A mere name, such as `pricing-plan.md`, does not outrank a plan that was approved.
+fn is_plan_file(path: &str, has_approved: bool) -> bool {
+    let path = format!("/{}", path.to_lowercase());
     let mut words = paths::name(&path).split(|letter: char| !letter.is_alphabetic());
-    path.ends_with(".md") && (format!("/{path}").contains("/plans/") || words.any(|word| word == "plan"))
+    path.ends_with(".md") && (path.contains("/plans/") || !has_approved && words.any(|word| word == "plan"))
 }

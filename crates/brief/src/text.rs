@@ -43,6 +43,11 @@ pub(crate) fn defuse(text: &str) -> String {
     safe
 }
 
+/// For the user's own words, which stay as they are in all else.
+pub(crate) fn defuse_closing(text: &str) -> String {
+    text.replace("</system", "‹/system")
+}
+
 /// The start of `text`, with a mark if that is not all.
 pub(crate) fn opening(text: &str, bytes: usize) -> String {
     if text.len() <= bytes { text.to_owned() } else { format!("{} {GAP}", up_to_a_space(text, bytes).trim_end()) }

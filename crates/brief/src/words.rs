@@ -63,7 +63,7 @@ impl Words {
         }
         // Remarks between calls would push the findings out.
         let is_remark = |note: &&Note<Line>| matches!(&note.what, Line::Said(said) if said.len() < SUBSTANTIAL);
-        if self.0.0.iter().rev().take_while(is_remark).count() == MAX_REMARKS {
+        if at.turn > 0 && self.0.0.iter().rev().take_while(is_remark).count() == MAX_REMARKS {
             self.0.0.remove(self.0.0.len() - MAX_REMARKS);
         }
         self.0.add(at, Line::Said(text));
@@ -153,7 +153,7 @@ impl Said<'_> {
         let mut from_end = 0;
         for passage in block.passages.iter_mut().rev() {
             let as_question = grade(&[(QUESTION * 3 / 4, Worth::State), (2 * QUESTION, Worth::Useful)], from_end);
-            passage.worth = passage.worth.into_iter().chain(as_question).min();
+            passage.raise_to(as_question);
             from_end += passage.text.len();
         }
         block.labelled(&label)

@@ -127,7 +127,7 @@ impl<'a> Out<'a, '_> {
 
     /// Text from a hook or an extension, which may begin with a brief of ours.
     pub(crate) fn added_by_hook(&mut self, source: Source, label: impl Into<Cow<'a, str>>, text: Text<'a>) {
-        if brief::leading_brief(&text.head(100)).is_none() {
+        if !brief::begins_with_brief(&text.head(brief::HEAD_BYTES)) {
             return self.push(Kind::injection(source, label, text));
         }
         self.push(Kind::Injection(brief::injection(&text.decode())));

@@ -43,7 +43,7 @@ pub use adapter::{
     Adapter, Extension, GuardPlace, HookInput, HookOutput, Hooks, Integration, Package, SettingsFiles, Shorten,
 };
 pub use agents::Agent;
-pub use brief::{BRIEF_CLOSING, BRIEF_OPENING, leading_brief};
+pub use brief::{BRIEF_CLOSING, BRIEF_OPENING, BRIEF_SOURCE, leading_brief};
 pub use call::{Action, Call, Change, Todo, TodoState};
 pub use carry::hook_file::ListedHook;
 pub use carry::{Carry, CarryEvent, Previous, Readiness, Trigger};

@@ -23,6 +23,16 @@ const PROGRAM_TAGS: [&str; 15] = [
     "user-memory-input",
     "user-shell-command",
 ];
+/// These wrap text that anyone may have written.
+const QUOTING_TAGS: [&str; 7] = [
+    "attached-files",
+    "browser-selection",
+    "file",
+    "ide-selection",
+    "subagent-notification",
+    "task-notification",
+    "user-shell-command",
+];
 /// Other programs' tags have several words, with one of these among them. People write `<task>` or `<error_log>`.
 const PROGRAM_WORDS: [&str; 8] = ["caveat", "hook", "host", "ide", "internal", "notification", "preamble", "reminder"];
 /// People end their tags with these too, so such a block is a program's only before all else, and without the others.
@@ -96,6 +106,16 @@ impl<'t> Tag<'t> {
         text.split_once(&format!("</{}>", self.name))
     }
 
+    /// The same for a program's block. One that holds a file or an output may hold its own closing tag too.
+    fn close_programs(&self, text: &'t str) -> Option<&'t str> {
+        let closing = format!("</{}>", self.name);
+        let ends_line =
+            |&(at, _): &(usize, _)| text[at + closing.len()..].chars().next().is_none_or(|next| "\r\n".contains(next));
+        let holds_anything = QUOTING_TAGS.contains(&&*self.name.to_lowercase().replace('_', "-"));
+        let last = holds_anything.then(|| text.rmatch_indices(&closing).find(ends_line)).flatten();
+        last.map(|(at, _)| &text[at + closing.len()..]).or_else(|| Some(self.close(text)?.1))
+    }
+
     fn name_attribute(&self) -> Option<&'t str> {
         self.attributes.strip_prefix("name=\"")?.split('"').next()
     }
@@ -124,13 +144,14 @@ impl<'t> Tag<'t> {
 
 /// A block counts where it begins a line, outside fenced code: elsewhere the person is quoting it.
 fn without_blocks<'t>(text: &'t str, injected: &mut Vec<Injection<'static>>) -> Cow<'t, str> {
-    if !text.contains('<') && !text.contains(BRIEF_OPENING) {
+    let has_brief = text.contains(BRIEF_OPENING);
+    if !has_brief && !text.contains('<') {
         return text.into();
     }
     let (mut typed, mut rest, mut is_fenced) = (String::new(), text, false);
     while !rest.is_empty() {
         let block = rest.trim_start();
-        if let Some((before, brief, after)) = brief_in_first_line(block) {
+        if has_brief && let Some((before, brief, after)) = brief_in_first_line(block) {
             typed.push_str(&rest[..rest.len() - block.len() + before.len()]);
             injected.push(brief::injection(brief));
             rest = after;
@@ -142,7 +163,7 @@ fn without_blocks<'t>(text: &'t str, injected: &mut Vec<Injection<'static>>) -> 
             && let Some((source, label)) = tag.origin(typed.is_empty())
         {
             // Searching on after each of many unclosed tags would take quadratic time.
-            let Some((_, after)) = tag.close(inside) else { break };
+            let Some(after) = tag.close_programs(inside) else { break };
             injected.push(injection(source, &label, &block[..block.len() - after.len()]));
             rest = after;
         } else {
@@ -157,7 +178,9 @@ fn without_blocks<'t>(text: &'t str, injected: &mut Vec<Injection<'static>>) -> 
 /// The words before a brief that begins in the first line of `text`, the brief, and what follows it.
 /// A fence or an attached file that holds nothing else goes with the brief.
 fn brief_in_first_line(text: &str) -> Option<(&str, &str, &str)> {
-    let (line, rest) = text.split_once('\n')?;
+    const LONGEST_LINE: usize = 2_000;
+    let line = text[..text.floor_char_boundary(LONGEST_LINE)].split_once('\n')?.0;
+    let rest = &text[line.len()..];
     if let Some(at) = line.find(BRIEF_OPENING).filter(|_| !line.starts_with(['>', '|', '~'])) {
         return leading_brief(&text[at..]).map(|(brief, after)| (&text[..at], brief, after));
     }

@@ -5,7 +5,7 @@ use super::prompts::Prompts;
 use super::record::Record;
 use crate::dialect::Out;
 use crate::json::{Json, fields};
-use crate::{Kind, Source, Text, leading_brief};
+use crate::{Kind, Source, Text, brief};
 
 fields! {
     struct Attachment {
@@ -62,5 +62,5 @@ fn briefs<'a>(attachment: &Attachment<'a>) -> Option<Vec<Text<'a>>> {
     }
     let parts = if attachment.content.is_string() { vec![attachment.content] } else { attachment.content.items() };
     let texts: Vec<Text<'a>> = parts.into_iter().map(Json::text).collect();
-    texts.iter().any(|text| leading_brief(&text.head(100)).is_some()).then_some(texts)
+    texts.iter().any(|text| brief::begins_with_brief(&text.head(brief::HEAD_BYTES))).then_some(texts)
 }

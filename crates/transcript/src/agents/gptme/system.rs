@@ -2,7 +2,7 @@
 
 use super::{Gptme, Message, Metadata};
 use crate::dialect::Out;
-use crate::{Kind, Source, Text, ToolResult, hash, leading_brief};
+use crate::{BRIEF_OPENING, Kind, Source, Text, ToolResult, hash};
 
 const BUDGET_TAG: &str = "<budget:token_budget>";
 /// The status lines that end a compaction, and whether they tell that it was automatic.
@@ -47,7 +47,7 @@ impl Gptme {
         if metadata.compaction_artifact.word() == "intro" || head.starts_with("Previous conversation resumed from") {
             (self.rewritten_at, self.expects_summary) = (out.at, true);
             out.push(Kind::injection(Source::Summary, "compaction summary", text));
-        } else if leading_brief(&head).is_some() && !message.call_id.is_present() && message.hide.is_true() {
+        } else if head.starts_with(BRIEF_OPENING) && !message.call_id.is_present() && message.hide.is_true() {
             out.added_by_hook(Source::Reminder, "system message", text);
         } else if is_startup && window.is_none() {
             self.startup += text.size() as u64;
