@@ -63,8 +63,13 @@ fn keys_are_masked_wherever_they_come_and_the_words_around_them_stay() {
     work.says(&format!("The server does not accept {password} any more."))
         .todos(&[(&format!("Revoke {key}"), "pending")]);
 
+    work.run(
+        "./deploy.sh",
+        &format!("Exit code 1\n{{\"a\":\"{}\",\"url\":\"postgres://app:cut_off_secret_9@db\"}}", "x".repeat(155)),
+    );
+
     let brief = work.brief();
-    for secret in ["a1B2", "tr0ub4dor", "MIIEvQ", "from_the_file"] {
+    for secret in ["cut_off", "a1B2", "tr0ub4dor", "MIIEvQ", "from_the_file"] {
         assert!(!brief.contains(secret), "{secret}: {brief}");
     }
     assert!(brief.contains(&format!("> Deploy with [masked], and the password is [masked]. {RULE}")), "{brief}");

@@ -100,7 +100,7 @@ impl Calls {
             Action::Delegate { .. } | Action::Poll | Action::Other => self.about_jobs(call, &mut now),
             _ => Purpose::Other,
         };
-        let is_foreign = matches!(call.action, Action::Mcp { .. });
+        let is_foreign = matches!(call.action, Action::Mcp { .. } | Action::Search(_));
         self.open.open(&call.call_id, OpenCall { purpose, deeds, file: file.clone(), is_foreign });
         (now, file)
     }

@@ -36,7 +36,8 @@ pub(crate) fn deeds(commands: &[Vec<String>], result: &ToolResult<'_>, facts: &F
             "add" | "rm" | "mv" => deeds.push(Deed::Staged { paths: call.paths(), with_new: true }),
             "commit" if has_committed(result) && !call.has_flag(&[], &["--dry-run", "--help"]) => {
                 let paths = if call.has_flag(&['a'], &["--all"]) { vec![call.root()] } else { call.paths() };
-                deeds.extend((!paths.is_empty()).then_some(Deed::Staged { paths, with_new: false }));
+                let is_amending = call.has_flag(&[], &["--amend"]);
+                deeds.extend((is_amending || !paths.is_empty()).then_some(Deed::Staged { paths, with_new: false }));
                 deeds.push(Deed::Committed(call.root()));
             }
             "status" if commands.len() == 1 && call.folder == start && call.paths().is_empty() && !result.failed => {

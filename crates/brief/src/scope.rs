@@ -9,17 +9,21 @@ const NODE_TOOLS: [&str; 7] = ["biome", "eslint", "jest", "mocha", "node", "play
 /// With one of these, a tool only prepares or lists its tests.
 const IDLE_FLAGS: [&str; 6] = ["--no-run", "--collect-only", "--co", "--list", "--listTests", "--dry-run"];
 
+const NARROWING_FLAGS: [&str; 7] = ["--lib", "--doc", "--lf", "-run", "-short", "--filter", "--grep"];
+
 struct Check<'c> {
     program: &'c str,
-    /// The arguments that are no flags: tasks, paths and filters.
+    /// Tasks, paths and filters.
     targets: Vec<&'c str>,
     is_idle: bool,
 }
 
 impl<'c> Check<'c> {
     fn new(command: &'c str) -> Self {
+        let narrows = |flag: &str| NARROWING_FLAGS.contains(&flag.split('=').next().unwrap_or(flag));
         let (program, arguments) = without_launchers(command.split(' '));
-        let targets = arguments.iter().copied().filter(|word| !word.starts_with('-') && *word != "run");
+        let targets =
+            arguments.iter().copied().filter(|word| (!word.starts_with('-') || narrows(word)) && *word != "run");
         Self { program, targets: targets.collect(), is_idle: arguments.iter().any(|word| IDLE_FLAGS.contains(word)) }
     }
 
@@ -86,6 +90,7 @@ mod tests {
             ("npm test", "pytest tests/test_a.py"),
             ("npm run test", "npm run test:e2e"),
             ("cargo test --no-run", "cargo test"),
+            ("go test -run=One ./...", "go test ./..."),
             ("go build ./...", "go test ./..."),
         ] {
             assert!(!covers(passed, failed), "{passed}, {failed}");

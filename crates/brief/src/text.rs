@@ -61,7 +61,9 @@ pub(crate) fn line(text: &str, bytes: usize) -> String {
 
 fn up_to_a_space(text: &str, bytes: usize) -> &str {
     let start = &text[..text.floor_char_boundary(bytes)];
-    start.rfind([' ', '\n']).filter(|&at| at > bytes / 2).map_or(start, |at| &start[..=at])
+    // Half an address or a key would no longer be known for a secret.
+    let last_of = |marks: &[char]| start.rfind(marks).filter(|&at| at > bytes / 3);
+    last_of(&[' ', '\n']).or_else(|| last_of(&[',', ';', '"', '\''])).map_or(start, |at| &start[..=at])
 }
 
 /// Sentences and lines, each with the space after it, so that together they are `text`.

@@ -53,6 +53,8 @@ const PERSONAL_WORDS: [&str; 14] = [
     "task",
     "user",
 ];
+/// Each block is searched for to the end of the message, so their number is bounded.
+const MAX_BLOCKS: usize = 200;
 const REMINDER: [&str; 2] = ["<system-reminder>", "</system-reminder>"];
 /// How agents hand a plan that the user approved to a fresh context.
 const PLAN_OPENINGS: [&str; 3] =
@@ -106,14 +108,20 @@ impl<'t> Tag<'t> {
         text.split_once(&format!("</{}>", self.name))
     }
 
-    /// The same for a program's block. One that holds a file or an output may hold its own closing tag too.
+    /// What follows a program's block. It may hold its own closing tag, so it ends at the last one that ends a line.
+    /// Most kinds can come twice with the user's words between, so there the search stops at the next of its kind.
     fn close_programs(&self, text: &'t str) -> Option<&'t str> {
         let closing = format!("</{}>", self.name);
-        let ends_line =
-            |&(at, _): &(usize, _)| text[at + closing.len()..].chars().next().is_none_or(|next| "\r\n".contains(next));
-        let holds_anything = QUOTING_TAGS.contains(&&*self.name.to_lowercase().replace('_', "-"));
-        let last = holds_anything.then(|| text.rmatch_indices(&closing).find(ends_line)).flatten();
-        last.map(|(at, _)| &text[at + closing.len()..]).or_else(|| Some(self.close(text)?.1))
+        let (_, rest) = self.close(text)?;
+        let is_quoting = QUOTING_TAGS.contains(&&*self.name.to_lowercase().replace('_', "-"));
+        let reach = if is_quoting { None } else { rest.find(&format!("<{}", self.name)) };
+        let mut ends =
+            rest[..reach.unwrap_or(rest.len())].rmatch_indices(&closing).map(|(at, _)| &rest[at + closing.len()..]);
+        let is_last = |after: &&str| {
+            let has_own_line = rest[..rest.len() - after.len() - closing.len()].ends_with('\n');
+            (is_quoting || has_own_line) && (after.is_empty() || after.starts_with(['\r', '\n']))
+        };
+        Some(ends.find(is_last).unwrap_or(rest))
     }
 
     fn name_attribute(&self) -> Option<&'t str> {
@@ -163,7 +171,7 @@ fn without_blocks<'t>(text: &'t str, injected: &mut Vec<Injection<'static>>) -> 
             && let Some((source, label)) = tag.origin(typed.is_empty())
         {
             // Searching on after each of many unclosed tags would take quadratic time.
-            let Some(after) = tag.close_programs(inside) else { break };
+            let Some(after) = tag.close_programs(inside).filter(|_| injected.len() < MAX_BLOCKS) else { break };
             injected.push(injection(source, &label, &block[..block.len() - after.len()]));
             rest = after;
         } else {
