@@ -9,6 +9,7 @@ use crate::text::clean;
 
 /// Shorter values, and plain words, also mean other things.
 const SHORTEST_REPEATED: usize = 7;
+const LONGEST_WORD: usize = 16;
 const LONGEST_REPEATED: usize = 200;
 const MAX_KNOWN: usize = 256;
 
@@ -21,7 +22,8 @@ pub(crate) struct Masker {
 pub(crate) fn repeatable(text: &str, found: &[Range<usize>]) -> Vec<String> {
     let is_telling = |secret: &&str| {
         (SHORTEST_REPEATED..=LONGEST_REPEATED).contains(&secret.len())
-            && secret.contains(|letter: char| !letter.is_alphabetic() && letter != '_')
+            && (secret.contains(|letter: char| !letter.is_alphabetic() && letter != '_')
+                || secret.len() > LONGEST_WORD && !secret.contains('_'))
     };
     found.iter().map(|range| &text[range.clone()]).filter(is_telling).take(MAX_KNOWN).map(str::to_owned).collect()
 }

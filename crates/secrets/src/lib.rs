@@ -1,15 +1,38 @@
 //! Finds passwords, keys and tokens in text, by their shape or by the words before them.
 
-mod patterns;
+mod doubtful;
+mod formats;
+mod labels;
+mod private_keys;
 mod random;
+mod syntax;
+mod value;
 
 use std::ops::Range;
 
-pub use self::patterns::{InDoubt, MASK};
+use regex::bytes::{Regex, RegexBuilder};
+
+pub const MASK: &str = "[masked]";
+
+/// What to do with a value that stands where a secret would, but looks like code or prose.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InDoubt {
+    /// For text that leaves the machine.
+    Mask,
+    /// For text that has to stay word for word, such as `token: String`.
+    Keep,
+}
 
 /// In order, and without overlaps.
 pub fn find(text: &str, in_doubt: InDoubt) -> Vec<Range<usize>> {
-    let mut found: Vec<_> = patterns::find(text, in_doubt).chain(random::find(text)).collect();
+    let mut found: Vec<_> = formats::find(text)
+        .chain(private_keys::find(text))
+        .chain(labels::find(text))
+        .chain(random::find(text))
+        .collect();
+    if in_doubt == InDoubt::Mask {
+        found.extend(doubtful::find(text));
+    }
     found.sort_by_key(|range| range.start);
     found.dedup_by(|next, last| {
         let overlaps = next.start <= last.end;
@@ -35,6 +58,11 @@ pub fn mask_at(text: &str, secrets: &[Range<usize>]) -> String {
         end = secret.end;
     }
     masked + &text[end..]
+}
+
+/// Without Unicode's tables, a pattern compiles in a tenth of the time. A hook pays that at every start.
+fn compile(pattern: &str) -> Regex {
+    RegexBuilder::new(pattern).unicode(false).build().expect("the pattern is valid")
 }
 
 #[cfg(test)]
