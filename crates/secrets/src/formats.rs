@@ -38,8 +38,8 @@ static PLACES: [(&[&str], LazyLock<Regex>); 4] = [
         &["sshpass ", " login ", "mysql", "mongo", "redis-cli "],
         LazyLock::new(|| {
             compile(concat!(
-                r"(?:sshpass +-p *|mysql\w*(?: [^\n|;&]*?)?? -p|redis-cli(?: [^\n|;&]*?)?? -a +",
-                r"|(?:(?:docker|podman|registry|az|oc) login|mongo(?:sh|dump|restore))(?: [^\n|;&]*?)?? -p[ =]*)",
+                r"(?:sshpass +-p *|mysql\w*(?: [^\n|;&\[]*?)?? -p|redis-cli(?: [^\n|;&\[]*?)?? -a +",
+                r"|(?:(?:docker|podman|registry|az|oc) login|mongo(?:sh|dump|restore))(?: [^\n|;&\[]*?)?? -p[ =]*)",
                 r#"("[^"\n]*"|'[^'\n]*'|[^\s`-][^\s`]*)"#
             ))
         }),

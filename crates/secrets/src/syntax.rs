@@ -71,7 +71,9 @@ fn assigned(label: Label, tie: Tie, rest: &str) -> Option<Value<'_>> {
 fn in_environment(rest: &str) -> Option<Value<'_>> {
     let (text, after) = rest.split_at(rest.find([' ', '\t', '\r', '\n', '"', '\'', '`', '\\']).unwrap_or(rest.len()));
     let value = Value { text, after, is_quoted: true };
-    let is_word = text.ends_with(|letter: char| letter.is_ascii_alphanumeric()) && !text.contains("env");
+    let is_word = text.ends_with(|letter: char| letter.is_ascii_alphanumeric())
+        && !text.contains("env")
+        && !is_among(text, SCHEMES);
     (is_word && value.is_secret(Label::Password, Tie::Tight)).then_some(value)
 }
 
