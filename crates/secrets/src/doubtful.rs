@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::{MASK, compile};
+use crate::pattern::compile;
+use crate::value::MASK;
 
 /// The first group is the secret.
 const PATTERNS: [&str; 7] = [

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::value::{Value, is_name, is_placeholder};
-use crate::{MASK, compile};
+use crate::pattern::compile;
+use crate::value::{MASK, Value, is_name, is_placeholder};
 
 /// Those that hardly begin anything but a key.
 const PREFIXES: &str = "sk- sk_ rk_live_ rk_test_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- gldt- glptt- \

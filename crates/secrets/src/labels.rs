@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use crate::pattern::compile;
+use crate::syntax;
 use crate::value::{Label, Value, is_among};
-use crate::{compile, syntax};
 
 const STEMS: &str = "(?i)secret|pass|pwd|token|credential|key|auth|cookie|bearer|salt|identified";
 const MAX_NAME_BYTES: usize = 80;

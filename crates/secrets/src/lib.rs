@@ -3,6 +3,7 @@
 mod doubtful;
 mod formats;
 mod labels;
+mod pattern;
 mod private_keys;
 mod random;
 mod syntax;
@@ -10,9 +11,7 @@ mod value;
 
 use std::ops::Range;
 
-use regex::bytes::{Regex, RegexBuilder};
-
-pub const MASK: &str = "[masked]";
+pub use self::value::MASK;
 
 /// What to do with a value that stands where a secret would, but looks like code or prose.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,11 +57,6 @@ pub fn mask_at(text: &str, secrets: &[Range<usize>]) -> String {
         end = secret.end;
     }
     masked + &text[end..]
-}
-
-/// Without Unicode's tables, a pattern compiles in a tenth of the time. A hook pays that at every start.
-fn compile(pattern: &str) -> Regex {
-    RegexBuilder::new(pattern).unicode(false).build().expect("the pattern is valid")
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! The ways from a label to its value: in settings, in code and in a sentence.
 
-use crate::MASK;
-use crate::value::{Label, QUOTES, Tie, Value, is_among, is_placeholder, looks_generated};
+use crate::value::{Label, MASK, QUOTES, Tie, Value, is_among, is_placeholder, looks_generated};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const MAX_TYPE_BYTES: usize = 40;

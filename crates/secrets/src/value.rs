@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::MASK;
 use crate::random::is_long_camel_case;
 
+pub const MASK: &str = "[masked]";
 pub(crate) const QUOTES: [char; 3] = ['"', '\'', '`'];
 const JOINTS: [char; 5] = ['_', '-', '.', '/', ':'];
 /// Longer than nearly all words.
@@ -103,7 +103,8 @@ impl<'a> Value<'a> {
             return false;
         }
         if self.is_quoted {
-            return !(speaks_of_it && text.contains(' ')) && !text.starts_with([' ', ',', ')']);
+            let is_message = speaks_of_it && text.contains(' ');
+            return !is_message && !text.starts_with([' ', ',', ')']);
         }
         let is_identifier = speaks_of_it && !text.contains('-') || text.contains('_') && tie == Tie::Loose;
         let is_in_code = self.after.starts_with([',', ')', '<']) || self.after.starts_with(';') && tie == Tie::Loose;
@@ -159,10 +160,11 @@ pub(crate) fn is_name(text: &str) -> bool {
 
 /// Letters and digits that make no name. A single word with a number, such as `hunter2`, counts too.
 pub(crate) fn looks_generated(text: &str) -> bool {
+    let is_compound_name = || text.contains(JOINTS) && is_name(text);
     let is_colour_or_commit = text.len() == 7 && text.bytes().all(|byte| byte == b'#' || byte.is_ascii_hexdigit());
     text.len() >= 7
         && mixes_letters_and_digits(text)
-        && !(text.contains(JOINTS) && is_name(text))
+        && !is_compound_name()
         && !text.contains([' ', ',', '{', '[', '|', '>'])
         && !is_colour_or_commit
         && !is_term(text)
