@@ -15,7 +15,8 @@ const TASKS: &str =
 const LAUNCHERS: &str = "npx bunx uv uvx poetry pipenv pdm bundle python python3 bash sh timeout agentgem run exec";
 const MAX_RUNNING: usize = 17;
 
-fn is_among(words: &str, word: &str) -> bool {
+/// `words` have spaces between them.
+pub fn is_among(words: &str, word: &str) -> bool {
     words.split_ascii_whitespace().any(|known| known == word)
 }
 

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use transcript::Todo;
 
+use crate::run::Run;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Deed {
     Read(String),
@@ -30,21 +32,6 @@ pub(crate) enum Deed {
     Started(Job),
     /// The job with this id.
     Ended(String),
-}
-
-/// A shell command.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Run {
-    /// As it is shown.
-    pub(crate) command: String,
-    /// Where it ran, if it says so.
-    pub(crate) folder: Option<String>,
-    /// The part of it that tests, builds or lints, for comparing.
-    pub(crate) check: Option<String>,
-    /// The same for typing, where the command is much more than that.
-    pub(crate) bare_check: Option<String>,
-    /// What else it does besides looking, each as a program and its first argument.
-    pub(crate) acts: Vec<String>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -2,9 +2,10 @@
 
 use transcript::{BRIEF_OPENING, Todo, TodoState, simple_commands};
 
-use crate::deed::{Deed, Plan, Run};
+use crate::deed::{Deed, Plan};
 use crate::page::Voice;
 use crate::prompts::Prompt;
+use crate::run::Run;
 use crate::sections::{
     COMMITTED, EARLIER_PROMPTS, EDITED, FAILED, LATEST_PROMPT, NAMES, PASSED, PLAN, PLAN_FILE, READ, TODOS, WORDS, WORK,
 };

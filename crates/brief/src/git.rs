@@ -3,19 +3,9 @@
 use transcript::{Facts, ToolResult, paths};
 
 use crate::deed::Deed;
+use crate::run::git_subcommand;
 
 const MAX_PATHS: usize = 100;
-
-/// The subcommand and its arguments, past git's own options.
-pub(crate) fn subcommand(words: &[String]) -> Option<(&str, &[String])> {
-    let mut rest = words.split_first().filter(|(program, _)| *program == "git")?.1;
-    while let [option, after @ ..] = rest
-        && option.starts_with('-')
-    {
-        rest = if option == "-C" || option == "-c" { after.get(1..)? } else { after };
-    }
-    rest.split_first().map(|(name, arguments)| (name.as_str(), arguments))
-}
 
 pub(crate) fn deeds(commands: &[Vec<String>], result: &ToolResult<'_>, facts: &Facts) -> Vec<Deed> {
     let start = paths::resolve(None, facts.start_folder.as_deref().unwrap_or_default());
@@ -26,7 +16,7 @@ pub(crate) fn deeds(commands: &[Vec<String>], result: &ToolResult<'_>, facts: &F
         {
             folder = paths::resolve(Some(&folder), target);
         }
-        let Some((name, arguments)) = subcommand(words) else { continue };
+        let Some((name, arguments)) = git_subcommand(words) else { continue };
         let own = words.windows(2).take(2).find(|pair| pair[0] == "-C").map_or(".", |pair| &pair[1]);
         let call = GitCall { arguments, folder: paths::resolve(Some(&folder), own), start: &start };
         match name {

@@ -16,6 +16,7 @@ mod page;
 mod prompts;
 mod recorder;
 mod rules;
+mod run;
 mod scope;
 mod sections;
 mod standing;

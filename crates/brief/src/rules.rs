@@ -99,13 +99,12 @@ fn at(before: &[&str], words: &[&str]) -> Option<Rule> {
     };
     let forbids = |rest: &[&str]| after(REPORTERS, last_before).is_none() && after(REPORTS, rest).is_none();
     let is = |phrases| after(phrases, words).is_some();
-    match () {
-        () if is(BANS) || after(NEGATIONS, words).is_some_and(forbids) || is(BAN_OPENINGS) && opens() => {
-            Some(Rule::Ban)
-        }
-        () if is(STANDING) => Some(Rule::Standing),
-        () if is(WISHES) || is(WISH_OPENINGS) && opens() => Some(Rule::Wish),
-        () => None,
+    if is(BANS) || after(NEGATIONS, words).is_some_and(forbids) || is(BAN_OPENINGS) && opens() {
+        Some(Rule::Ban)
+    } else if is(STANDING) {
+        Some(Rule::Standing)
+    } else {
+        (is(WISHES) || is(WISH_OPENINGS) && opens()).then_some(Rule::Wish)
     }
 }
 

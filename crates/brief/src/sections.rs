@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use transcript::{TodoState, paths};
 
 use crate::arguments::LONGEST_LABEL;
-use crate::deed::{Job, Run};
+use crate::deed::Job;
 use crate::mask::Masker;
 use crate::page::{Block, Section, Voice, Worth};
+use crate::run::Run;
 use crate::standing::{EditedFile, Failure, FileState, Standing};
 use crate::text::opening;
 
@@ -123,7 +124,7 @@ impl Sections<'_> {
 
     pub(crate) fn failed(&self) -> Section {
         let matters = |Failure { run, turn, .. }: &&Failure| {
-            let is_git = run.acts.iter().any(|act| act == "git commit" || act == "git push");
+            let is_git = run.does("git commit") || run.does("git push");
             // Agents seldom run the very same check again, so an old failure yields to any later pass.
             let is_stale =
                 self.age(*turn) > STALE_TURNS && self.standing.passed.iter().any(|(_, passed)| passed > turn);

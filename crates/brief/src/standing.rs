@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use transcript::{Todo, paths};
 
-use crate::deed::{Deed, Job, Plan, Run};
+use crate::deed::{Deed, Job, Plan};
 use crate::git;
+use crate::run::Run;
 
 const MAX_FILES: usize = 200;
 const MAX_TODOS: usize = 200;

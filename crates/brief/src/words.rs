@@ -81,7 +81,7 @@ impl Words {
         let answer = match prompt.len() {
             ..=BARE_ANSWER if is_small_talk(prompt) => Answer::SmallTalk(line(prompt, BARE_ANSWER)),
             ..=BARE_ANSWER => Answer::Bare,
-            ..=SHORT_ANSWER => Answer::Short,
+            bytes if bytes <= SHORT_ANSWER => Answer::Short,
             _ => Answer::Long,
         };
         self.0.add(at, Line::Answered(answer));
@@ -101,7 +101,7 @@ impl Words {
                 _ if Some(index) == weightiest => {
                     &[(350, Worth::Context), (700, Worth::Useful), (2_000, Worth::Filler)]
                 }
-                ..MAX_SHOWN => &[(800, Worth::Filler)],
+                1..MAX_SHOWN => &[(800, Worth::Filler)],
                 _ => &[],
             };
             said.block(grades, masker)
