@@ -68,8 +68,10 @@ fn keys_are_masked_wherever_they_come_and_the_words_around_them_stay() {
         &format!("Exit code 1\n{{\"a\":\"{}\",\"url\":\"postgres://app:cut_off_secret_9@db\"}}", "x".repeat(155)),
     );
 
+    work.user("passphrase: correcthorsebatterystaple").run("./unlock correcthorsebatterystaple", "ok");
+
     let brief = work.brief();
-    for secret in ["cut_off", "a1B2", "tr0ub4dor", "MIIEvQ", "from_the_file"] {
+    for secret in ["correcthorse", "cut_off", "a1B2", "tr0ub4dor", "MIIEvQ", "from_the_file"] {
         assert!(!brief.contains(secret), "{secret}: {brief}");
     }
     assert!(brief.contains(&format!("> Deploy with [masked], and the password is [masked]. {RULE}")), "{brief}");
