@@ -1,6 +1,8 @@
 //! A nudge says what will work.
 
+use std::fs::File;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use serde_json::json;
 
@@ -87,14 +89,37 @@ fn nothing_is_promised_where_claude_code_would_not_run_the_hook() {
 }
 
 #[test]
+fn nothing_is_promised_to_a_claude_code_that_does_not_say_which_client_clears() {
+    let home = set_up("claude");
+    let log = worked(&home, "zebra", HEAVY);
+    for (version, wanted) in [("2.1.212", by_hand(&log)), ("2.1.213", CLEAR.to_owned())] {
+        let mut reply = log.reply(HEAVY);
+        reply["version"] = json!(version);
+        log.add(&[reply]);
+        assert!(advice(&home, &log.path).ends_with(&wanted), "{version}");
+    }
+}
+
+#[test]
+fn nothing_is_promised_to_a_gptme_that_started_before_the_set_up() {
+    let home = set_up("gptme");
+    let mut chat = Gptme::new(&home, "tidy", "markdown");
+    chat.reply(130_000, "Done.").replace();
+    let lock = File::create(chat.path.with_file_name(".lock")).unwrap();
+    assert!(advice(&home, &chat.path).ends_with(COMPACT));
+    lock.set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
+    assert!(advice(&home, &chat.path).contains("`agentgem handoff tidy --copy`"));
+}
+
+#[test]
 fn codex_is_promised_a_brief_once_it_trusts_the_hook_as_it_stands() {
-    // What Codex 0.177.3 records for such a hook. It runs /bin/sh, since the path of a build is never the same.
-    const HASH: &str = "sha256:5bcc544af2e3e840486f78f9b1f24f3645042bcf352052e35b8b371f38778d34";
+    // What Codex 0.177.3 records for such a hook. It has a bare name, since the path of a build is never the same.
+    const HASH: &str = "sha256:bca0d0aac436538d80402d8742e6f9bc350fe7f3cdf15c9a5000b0bcd51f13ba";
     let home = set_up("codex");
     let log = Codex::new(&home, SHOP).begin(json!({}));
     log.turn(230_000);
     let mut hooks = json_of(&home, CODEX_HOOKS);
-    hooks["hooks"]["SessionStart"][0]["hooks"][0]["command"] = json!("/bin/sh hook --carry --agent codex");
+    hooks["hooks"]["SessionStart"][0]["hooks"][0]["command"] = json!("agentgem hook --carry --agent codex");
     hooks["hooks"]["SessionStart"][0]["matcher"] = json!("compact");
     let file = home.write(CODEX_HOOKS, hooks.to_string());
     let record =

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::client::{Client, brief, set_up, worked};
 use super::{HEAVY, LEAN, SHOP};
-use crate::support::Claude;
+use crate::support::{Claude, Desktop, until};
 
 #[test]
 fn any_compaction_gets_the_sessions_own_brief_and_the_user_one_line() {
@@ -58,6 +58,19 @@ fn only_a_nudge_of_the_last_epoch_counts_and_muting_does_not() {
     home.text(&["mute", &log.id]);
     log.turn(HEAVY);
     assert!(brief(&client.clear(&log)).contains("zebra"));
+}
+
+#[test]
+fn a_nudge_on_the_desktop_holds_past_a_compaction_until_the_next_prompt() {
+    let home = set_up("claude");
+    let _desktop = Desktop::start(&home);
+    let _daemon = home.daemon(&["--nudge"]);
+    let (client, log) = (Client::new(&home, 101), worked(&home, "zebra", HEAVY));
+    until("the nudge to be recorded", || home.text(&["nudges", "--json"]).contains("\"sent\""));
+    log.add(&[log.compaction(HEAVY), log.reply(LEAN)]);
+    assert!(brief(&client.clear(&log)).contains("zebra"));
+    log.add(&[log.prompt("Now the walrus.")]);
+    assert_eq!(client.clear(&log), Value::Null);
 }
 
 #[test]

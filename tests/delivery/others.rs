@@ -43,6 +43,22 @@ fn codex_gets_the_brief_that_it_missed_by_being_closed_after_a_compaction() {
 }
 
 #[test]
+fn codex_gets_one_brief_for_each_compaction_though_both_events_come() {
+    let home = set_up("codex");
+    let (log, client) =
+        (Codex::new(&home, SHOP).begin(json!({})), Client { hooks: CODEX_HOOKS, ..Client::new(&home, 101) });
+    log.add(&[log.message("user", "Mend the zebra importer.")]);
+    for [first, second] in [["resume", "compact"], ["compact", "resume"]] {
+        log.turn(230_000);
+        log.add(&[log.record("compacted", json!({ "message": "So far." }))]);
+        let answer = client.start(&log.path, first);
+        assert!(brief(&answer).contains("zebra"));
+        log.add(&[log.message("developer", brief(&answer))]);
+        assert_eq!(client.start(&log.path, second), Value::Null);
+    }
+}
+
+#[test]
 fn pi_gets_one_after_a_compaction_and_after_a_fresh_start_that_follows_a_nudge() {
     let home = set_up("pi");
     let mut log = Pi::new(&home, SHOP);

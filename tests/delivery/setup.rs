@@ -147,3 +147,40 @@ fn a_config_that_does_not_parse_or_fit_stops_everything() {
         home.text(&["uninstall"]);
     }
 }
+
+#[test]
+fn the_doctor_sees_that_the_program_is_gone_with_or_without_carrying_over() {
+    for (agent, file) in [("claude", CLAUDE_SETTINGS), ("pi", PI_EXTENSION)] {
+        for flag in ["", " --no-carry"] {
+            let home = Home::new();
+            home.configure("[carry]\nenabled = false");
+            home.text(&format!("setup {agent} --guard{flag}").split(' ').collect::<Vec<_>>());
+            home.write(file, text_of(&home, file).replace(env!("CARGO_BIN_EXE_agentgem"), "/gone/agentgem"));
+            assert_eq!(fix(&home), format!("Run `agentgem setup {agent}{flag}` again."));
+        }
+    }
+}
+
+#[test]
+fn another_programs_hook_with_our_words_is_not_ours() {
+    let home = Home::new();
+    let own = json!({ "hooks": { "SessionStart": [{ "hooks": [{ "command": "othertool hook --carry" }] }] } });
+    home.write(CODEX_HOOKS, own.to_string());
+    assert!(home.text(&["setup", "codex"]).contains("Added our hook"));
+    assert_eq!(text_of(&home, CODEX_HOOKS).matches("hook --carry").count(), 2);
+    home.text(&["setup", "codex", "--remove"]);
+    assert_eq!(json_of(&home, CODEX_HOOKS), own);
+}
+
+#[test]
+fn a_set_up_says_what_it_did_and_what_else_there_is() {
+    let home = Home::new();
+    for agent in ["claude", "pi"] {
+        assert!(home.text(&["setup", agent, "--guard"]).starts_with("Added our"));
+        assert!(home.text(&["setup", agent, "--no-carry"]).starts_with("Updated our"));
+    }
+    for agent in ["codex", "gptme"] {
+        let said = home.text(&["setup", agent]);
+        assert!(said.lines().last().unwrap().contains("--guard` prints lines for your AGENTS.md"), "{said}");
+    }
+}

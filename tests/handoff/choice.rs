@@ -32,10 +32,27 @@ fn the_nudged_session_goes_before_the_newest_and_the_other_is_listed() {
         assert!(note.contains(&format!("took session {}, the one last nudged", &zebra.id[..8])), "{note}");
         assert!(note.contains(&walrus.id[..8]) && note.contains("Speed up"), "{note}");
     }
-    assert_eq!(taken(&home), zebra.id);
+    assert_eq!(taken(&home), walrus.id, "a command that only reads takes the newest");
     assert!(home.text(&["mute"]).contains(&zebra.id[..8]));
     let (brief, note) = streams(&home.run(&["handoff", &walrus.id]));
     assert_eq!((tasks(&brief), note.as_str()), ((false, true), ""));
+}
+
+#[test]
+fn passing_over_the_newest_is_said_even_if_it_is_not_live() {
+    let home = Home::new();
+    let zebra = nudged(&home, worked(&home, ZEBRA, HEAVY, 5));
+    let earlier = |record: &str| {
+        let mut record: Value = serde_json::from_str(record).unwrap();
+        record["timestamp"] = json!(Timestamp::now() - SignedDuration::from_mins(50));
+        format!("{record}\n")
+    };
+    fs::write(&zebra.path, fs::read_to_string(&zebra.path).unwrap().lines().map(earlier).collect::<String>()).unwrap();
+    worked(&home, WALRUS, LEAN, 45);
+    for command in [&["handoff"][..], &["mute"], &["mute", "--off"]] {
+        let (_, note) = streams(&home.run(command));
+        assert!(note.contains(&format!("took session {}, the one last", &zebra.id[..8])), "{note}");
+    }
 }
 
 #[test]
@@ -57,7 +74,7 @@ fn a_nudge_from_long_ago_or_from_another_project_does_not_count() {
     fs::write(path, format!("{entry}\n")).unwrap();
     let walrus = worked(&home, WALRUS, LEAN, 1);
     nudged(&home, worked_in(&home, "/home/dev/shop", ZEBRA, HEAVY, 0));
-    assert_eq!(taken(&home), walrus.id);
+    assert!(home.text(&["mute"]).contains(&walrus.id[..8]));
 }
 
 #[test]
@@ -72,7 +89,7 @@ fn a_nudge_that_was_acted_on_does_not_count() {
         if is_seen_by_hook {
             clear(&home, &zebra, &next);
         }
-        assert_eq!(taken(&home), next.id);
+        assert!(home.text(&["mute"]).contains(&next.id[..8]));
     }
 }
 
@@ -123,8 +140,12 @@ fn a_fresh_session_gets_the_one_that_it_follows_until_it_has_work_of_its_own() {
     assert!(note.contains("the one that this fresh session follows"), "{note}");
     assert_eq!(taken(&home), own.id);
 
+    own.add(&[own.reply(20_500), own.prompt("Get the handoff.")]);
+    assert_eq!(tasks(&home.text(&["handoff"])), (true, false), "a second prompt is no work");
+
     own.add(&[own.call(21_000, "Write", json!({ "file_path": "/home/dev/okapi.rs", "content": "" }))]);
-    assert!(home.text(&["handoff"]).contains("okapi.rs"));
+    let (brief, note) = streams(&home.run(&["handoff"]));
+    assert!(brief.contains("okapi.rs") && note.contains(&format!("follows session {}", &zebra.id[..8])), "{note}");
 }
 
 #[test]

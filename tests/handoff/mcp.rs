@@ -39,6 +39,12 @@ fn among_several_it_gets_the_candidates_unless_a_hook_saw_which_was_left() {
 
     clear(&home, &zebra, &own);
     assert_eq!(tasks(&server.call(from_claude("handoff", &call))), (true, false));
+    own.turn(21_000);
+    assert_eq!(tasks(&server.call(from_claude("handoff", &call))), (true, false), "a second prompt is no work");
+
+    own.add(&[own.call(22_000, "Write", json!({ "file_path": "/home/dev/okapi.rs", "content": "" }))]);
+    let brief = server.call(from_claude("handoff", &call));
+    assert!(brief.contains("okapi.rs") && brief.contains(&format!("follows session {}", &zebra.id[..8])), "{brief}");
 }
 
 #[test]

@@ -79,7 +79,7 @@ impl App {
 
     /// The log that a `SESSION` argument means.
     pub(crate) fn find_log(&mut self, argument: &SessionArg) -> Result<Log> {
-        let Some(name) = argument.session.as_deref() else { return Ok(self.choose(Purpose::Any)?.log()) };
+        let Some(name) = argument.session.as_deref() else { return Ok(self.choose(Purpose::Read)?.log()) };
         let path = Path::new(name);
         if path.is_file() || name.contains('/') || name.ends_with(".jsonl") {
             return Log::recognise(path);

@@ -14,7 +14,7 @@ use transcript::Agent;
 #[derive(Args)]
 pub(crate) struct SessionArg {
     /// A session's id, the start of one, or the path of a log
-    /// [default: the one that runs this command, else this folder's last nudged, else its newest]
+    /// [default: the one that runs this command, else this folder's newest; handoff and mute prefer its last nudged]
     pub(crate) session: Option<String>,
 }
 

@@ -45,7 +45,7 @@ impl Preparer {
         }
         self.sizes.insert(log.identity(), stamp.size);
         let settings = self.tracker.settings();
-        if Adviser::new(&settings).carries_over(log, summary.start_folder.as_deref()) {
+        if Adviser::new(&settings).carries_over(summary) {
             // The hook goes on from what this stores, so nothing of it stays in memory.
             if let Err(error) = Details::default().with(&log.whole_history(), &settings, |_| ()) {
                 tracing::debug!("cannot prepare a brief: {error:#}");

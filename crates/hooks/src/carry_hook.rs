@@ -7,7 +7,7 @@ use logs::{Log, short_id};
 use query::{Client, HandoffQuery, LastEpoch, LastEpochQuery};
 use settings::Settings;
 use store::carry::{CarryNotes, Progress};
-use store::nudges::NudgeLog;
+use store::nudges::{Channel, NudgeEntry, NudgeLog, Outcome};
 use transcript::{Agent, CarryEvent, Previous, one_line};
 
 use crate::leaving::Leavings;
@@ -22,10 +22,11 @@ pub fn answer(agent: Agent, input: &str, settings: Settings) -> Result<Option<St
     let mut client = Client::new(settings);
     match event {
         CarryEvent::Compacted { log } => after_compaction(&mut client, Log { agent, path: log }),
-        CarryEvent::Resumed { log } => {
+        CarryEvent::Continued { log, is_compacted } => {
             let log = Log { agent, path: log };
-            let is_just_compacted = client.ask(&LastEpochQuery(log.clone().into()))?.first_turn.is_none();
-            if is_just_compacted { after_compaction(&mut client, log) } else { Ok(None) }
+            let epoch = client.ask(&LastEpochQuery(log.clone().into()))?;
+            let is_owed = if epoch.first_turn.is_none() { !epoch.latest.has_brief } else { is_compacted };
+            if is_owed { after_compaction(&mut client, log) } else { Ok(None) }
         }
         CarryEvent::Leaving { client, log } => {
             leavings.note(&client, &log)?;
@@ -78,14 +79,16 @@ fn is_due(agent: Agent, epoch: &LastEpoch, settings: &Settings) -> bool {
     let first_turn = epoch.first_turn.unwrap_or(epoch.turns + 1);
     let is_in_epoch = |asked: Progress| asked.compactions == epoch.compactions && asked.turns >= first_turn - 1;
     let data = &settings.folders.data;
-    // The daemon may have scored under other settings than ours, and what its nudge promised has to hold.
-    let was_told = || {
-        let record = NudgeLog::new(data).read_mentioning(&epoch.session).unwrap_or_default();
-        let mut nudges = record.iter().map(|entry| &entry.nudge);
-        nudges.any(|nudge| {
-            nudge.agent == agent && nudge.session == epoch.session && (first_turn..=epoch.turns).contains(&nudge.turn)
-        })
+    let holds = |NudgeEntry { nudge, attempt, .. }: &NudgeEntry| {
+        // Someone who was away reads it only on coming back, when the client may have compacted by itself.
+        let may_be_unread = attempt.outcome == Outcome::Sent
+            && attempt.channel != Channel::Hook
+            && nudge.turn > epoch.latest.prompt_turn;
+        let is_its = nudge.agent == agent && nudge.session == epoch.session && nudge.turn <= epoch.turns;
+        is_its && (nudge.turn >= first_turn || may_be_unread)
     };
+    // The daemon may have scored under other settings than ours, and what its nudge promised has to hold.
+    let was_told = || NudgeLog::new(data).read_mentioning(&epoch.session).unwrap_or_default().iter().any(holds);
     epoch.has_nudge
         || CarryNotes::in_folder(data).last_handoff(agent, &epoch.session).is_some_and(is_in_epoch)
         || was_told()

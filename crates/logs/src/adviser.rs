@@ -26,15 +26,16 @@ impl Adviser {
     /// What to type, in a sentence that names the session only by `id`.
     pub fn remedy(&self, summary: &Summary, id: Option<&str>) -> String {
         let agent = summary.log.agent.profile();
-        let is_carried_over =
-            summary.parent.is_none() && self.carries_over(&summary.log, summary.start_folder.as_deref());
-        if is_carried_over { advice::with_carry(agent) } else { advice::by_hand(agent, id) }
+        if self.carries_over(summary) { advice::with_carry(agent) } else { advice::by_hand(agent, id) }
     }
 
-    /// Whether carrying over is set up for the session of `log`.
-    pub fn carries_over(&self, log: &Log, start_folder: Option<&str>) -> bool {
-        let (carry, host) = (log.agent.adapter().carry(), &self.machine);
+    /// Whether this session would get a brief by itself.
+    pub fn carries_over(&self, summary: &Summary) -> bool {
+        let Summary { log: Log { agent, path }, parent, start_folder, client_version, .. } = summary;
+        let (carry, host) = (agent.adapter().carry(), &self.machine);
         self.is_carry_enabled
-            && carry.readiness(host, &carry.account(host, &log.path), start_folder) == Readiness::Ready
+            && parent.is_none()
+            && carry.readiness(host, &carry.account(host, path), start_folder.as_deref()) == Readiness::Ready
+            && carry.reaches(host, path, *client_version)
     }
 }

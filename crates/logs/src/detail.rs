@@ -9,7 +9,7 @@ use hygiene::{Recorder, Rules, Timeline};
 use serde::{Deserialize, Serialize};
 use settings::Settings;
 
-use crate::{Fold, Log, Step, briefs, read_agent_ledger};
+use crate::{Fold, Latest, Log, Step, briefs, read_agent_ledger};
 
 pub struct Detail {
     fold: Fold,
@@ -24,6 +24,7 @@ struct Observers {
     brief: brief::Recorder,
     saves: SaveFinder,
     warnings: WarningCounts,
+    latest: Latest,
 }
 
 impl Observers {
@@ -35,6 +36,7 @@ impl Observers {
         briefs::observe(&mut self.brief, step, &[log], settings);
         self.saves.observe(event, reader.agent().profile().edits_save);
         self.warnings.observe(event);
+        self.latest.observe(event);
     }
 }
 
@@ -97,6 +99,10 @@ impl Detail {
 
     pub fn savings(&self) -> LoggedSavings {
         self.observers.saves.logged(&read_agent_ledger(self.fold.log()))
+    }
+
+    pub fn latest(&self) -> Latest {
+        self.observers.latest
     }
 
     pub fn warnings(&self) -> &WarningCounts {

@@ -157,6 +157,7 @@ impl Fold {
             start_folder: facts.start_folder.clone(),
             branch: facts.branch.clone().or_else(|| self.checkout.as_ref()?.branch.clone()),
             model: facts.model.clone(),
+            client_version: facts.client_version,
             turns: facts.turns,
             skipped_lines: self.reader.skipped_lines(),
             started: self.first_event_at.unwrap_or(last_active),

@@ -23,6 +23,7 @@ pub struct Summary {
     pub start_folder: Option<String>,
     pub branch: Option<String>,
     pub model: Option<String>,
+    pub client_version: Option<[u32; 3]>,
     pub turns: u32,
     pub skipped_lines: u64,
     pub started: Timestamp,

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use serde_json::Value;
 use store::files;
@@ -48,6 +49,10 @@ impl Host for Machine {
 
     fn exists(&self, path: &Path) -> bool {
         path.exists()
+    }
+
+    fn modified(&self, path: &Path) -> Option<SystemTime> {
+        path.metadata().ok()?.modified().ok()
     }
 
     fn files_in(&self, folder: &Path) -> Vec<PathBuf> {

@@ -21,6 +21,8 @@ pub struct Facts {
     pub current_folder: Option<String>,
     pub branch: Option<String>,
     pub model: Option<String>,
+    /// That of the client which wrote last, for the agents where it matters.
+    pub client_version: Option<[u32; 3]>,
     pub turns: u32,
     pub lineage: Lineage,
     pub prefix: Option<Prefix>,

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -14,6 +15,8 @@ pub trait Host {
     fn home(&self) -> PathBuf;
 
     fn exists(&self, path: &Path) -> bool;
+
+    fn modified(&self, path: &Path) -> Option<SystemTime>;
 
     /// In the order of their names.
     fn files_in(&self, folder: &Path) -> Vec<PathBuf>;
@@ -67,6 +70,10 @@ impl Host for NoHost {
 
     fn exists(&self, _: &Path) -> bool {
         false
+    }
+
+    fn modified(&self, _: &Path) -> Option<SystemTime> {
+        None
     }
 
     fn files_in(&self, _: &Path) -> Vec<PathBuf> {

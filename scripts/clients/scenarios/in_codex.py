@@ -28,3 +28,24 @@ def trust(client: Client) -> None:
     client.set_up()
     assert UNTRUSTED not in doctor(), "doctor does not see that the hook is trusted"
     work.expect_one_brief(*run_unattended())
+
+
+def resume_after_work(client: Client, last_tokens: int | None) -> None:
+    client.set_up()
+    client.start()
+    client.ask(work.FIRST_PROMPT, *work.large_steps(client, 4), last_tokens=last_tokens)
+    client.exit()
+    client.start(*client.resume_arguments)
+
+
+def resume_and_compact(client: Client) -> None:
+    """The hook runs for the resuming and for the /compact at the same prompt, and there is one brief."""
+    resume_after_work(client, None)
+    client.compact()
+    work.expect_one_brief(*work.after_summaries(client.ask(work.NEXT_PROMPT), 1))
+
+
+def resume_full(client: Client) -> None:
+    """The same holds if the resumed session is so full that Codex compacts it by itself."""
+    resume_after_work(client, client.full_tokens)
+    work.expect_one_brief(*work.after_summaries(client.ask(work.NEXT_PROMPT), 1))

@@ -45,7 +45,7 @@ pub(crate) fn snooze(&Snooze { until, .. }: &Snooze) -> Result<()> {
 }
 
 pub(crate) fn mute(mut app: App, Mute { session, off }: &Mute) -> Result<()> {
-    let session = app.find_session(session, if *off { Purpose::Unmute } else { Purpose::Any })?;
+    let session = app.find_session(session, if *off { Purpose::Unmute } else { Purpose::Mute })?;
     nudge::set_muted(&app.settings().folders, &session, !off)?;
     let (id, project) = (style::safe(session.short_id()), style::safe(session.project_name()));
     app::print(&if *off {

@@ -1,10 +1,8 @@
 //! Our entries in an agent's JSON files: how they are added, told from the user's own, and taken out.
 
-use std::path::Path;
-
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use transcript::{Agent, Hooks, ListedHook, Trigger};
+use transcript::{Agent, Hooks, ListedHook, OurCommand, Trigger};
 
 use super::json_file::{JsonFile, child, prune, restore};
 use super::options::SetupOptions;
@@ -19,12 +17,8 @@ pub(super) fn has_our_status_line(settings: &Value) -> bool {
     is_ours(&settings["statusLine"], "statusline")
 }
 
-/// Whether `entry` runs nothing but `agentgem SUBCOMMAND`, wherever the program was at the time.
 fn is_ours(entry: &Value, subcommand: &str) -> bool {
-    let words = entry["command"].as_str().and_then(shlex::split).unwrap_or_default();
-    let [program, own, flags @ ..] = &words[..] else { return false };
-    let is_us = Path::new(program).ends_with("agentgem") || program_path().is_ok_and(|path| path == *program);
-    is_us && own == subcommand && flags.iter().all(|word| word.starts_with("--") || word.parse::<Agent>().is_ok())
+    OurCommand::of(entry, subcommand).is_some()
 }
 
 fn program_path() -> Result<String> {
@@ -35,9 +29,11 @@ fn quoted_program() -> Result<String> {
     Ok(shlex::try_quote(&program_path()?)?.into_owned())
 }
 
-pub(super) fn has_our_hooks(settings: &Value) -> bool {
+/// The program that each of our hooks runs.
+pub(super) fn hook_programs(settings: &Value) -> Vec<String> {
     let events = settings["hooks"].as_object().into_iter().flat_map(|events| events.keys());
-    events.flat_map(|event| hooks_of(settings, event)).any(|hook| is_ours(hook, "hook"))
+    let hooks = events.flat_map(|event| hooks_of(settings, event));
+    hooks.filter_map(|hook| Some(OurCommand::of(hook, "hook")?.program)).collect()
 }
 
 fn hooks_of<'a>(settings: &'a Value, event: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
@@ -125,10 +121,7 @@ pub(super) fn with_carry(mut value: Value, agent: Agent) -> Result<Value> {
     let command = format!("{} hook --carry --agent {agent}", quoted_program()?);
     for &Trigger { event, matcher } in agent.adapter().carry().triggers() {
         if let Some((group, number)) = ListedHook::find(&value, event).map(|hook| hook.position) {
-            let hook = &mut value["hooks"][event][group]["hooks"][number];
-            if is_ours(hook, "hook") {
-                hook["command"] = command.clone().into();
-            }
+            value["hooks"][event][group]["hooks"][number]["command"] = command.clone().into();
             continue;
         }
         let mut group = matcher.map_or(json!({}), |matcher| json!({ "matcher": matcher }));
@@ -142,6 +135,5 @@ pub(super) fn with_carry(mut value: Value, agent: Agent) -> Result<Value> {
 
 /// Setting up again, as after moving the program, must not turn the guard off.
 fn has_guard(settings: &Value, event: &str) -> bool {
-    hooks_of(settings, event)
-        .any(|hook| is_ours(hook, "hook") && hook["command"].as_str().is_some_and(|line| line.ends_with(" --guard")))
+    hooks_of(settings, event).filter_map(|hook| OurCommand::of(hook, "hook")).any(|command| command.has("--guard"))
 }

@@ -68,7 +68,7 @@ pub(super) fn run(extension: &Extension, options: SetupOptions, register: &Regis
     }
     if old != new {
         write(&path, &new)?;
-        said.push(format!("Added our {noun} as {shown}"));
+        said.push(if is_ours { format!("Updated our {noun} {shown}") } else { format!("Added our {noun} as {shown}") });
     }
     list.as_ref().map_or(Ok(()), PluginList::write)?;
     said.extend(changed_list.map(|list| format!("Named our {noun} in {}", list.path.display())));
@@ -92,12 +92,17 @@ pub(super) fn undo_all(extension: &Extension, register: &Register) -> Result<Vec
 pub(super) struct Installed {
     pub(super) is_current: bool,
     pub(super) carries: bool,
+    pub(super) program: String,
 }
 
 pub(super) fn installed(folder: &Path, extension: &Extension) -> Option<Installed> {
     let text = read(&folder.join(extension.file)).ok().filter(|text| text.starts_with(extension.signature))?;
     let choices = Choices::of(&text);
-    Some(Installed { is_current: choices.write_into(extension.source).ok()? == text, carries: choices.carry })
+    Some(Installed {
+        is_current: choices.write_into(extension.source).ok()? == text,
+        carries: choices.carry,
+        program: choices.program.to_string_lossy().into_owned(),
+    })
 }
 
 fn remove(folder: &Path, extension: &Extension, register: &Register, is_dry_run: bool) -> Result<Option<String>> {

@@ -23,6 +23,9 @@ pub(super) fn run(agent: Agent, path: &Path, options: SetupOptions, register: &R
     }
     Ok((new != *file.value()).then(|| match options {
         SetupOptions { dry_run: true, .. } => file.diff(&new),
+        SetupOptions { carry: true, .. } if without_ours != *file.value() => {
+            format!("Updated our hook in {shown}\nThis takes effect in new sessions.")
+        }
         SetupOptions { carry: true, .. } => format!("Added our hook to {shown}\nThis takes effect in new sessions."),
         SetupOptions { .. } => format!("Removed our hook from {shown}"),
     }))

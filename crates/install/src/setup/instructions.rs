@@ -17,7 +17,9 @@ pub(super) fn advice(agent: Agent, options: SetupOptions) -> String {
         return "If you added our lines to AGENTS.md, delete them there.".to_owned();
     }
     if !options.guard {
-        return format!("`agentgem setup {agent} --guard` prints lines that have the model use `agentgem run --`.");
+        return format!(
+            "`agentgem setup {agent} --guard` prints lines for your AGENTS.md that keep long output short."
+        );
     }
     let caveat = agent.adapter().run_caveat().map(|caveat| format!("\n{caveat}")).unwrap_or_default();
     format!("To keep long output out of its context, add these lines to your AGENTS.md.{caveat}\n\n{LINES}")

@@ -45,7 +45,11 @@ pub(super) fn run(agent: Agent, files: &SettingsFiles, options: SetupOptions, re
             file.write(new, without_ours)?;
         }
         if new != file.value() {
-            said.push(if options.dry_run { file.diff(new) } else { describe(&file.path, files, options.remove) });
+            said.push(if options.dry_run {
+                file.diff(new)
+            } else {
+                describe(file, without_ours, files, options.remove)
+            });
         }
     }
     if said.is_empty() {
@@ -78,16 +82,19 @@ pub(super) fn undo_all(agent: Agent, files: &SettingsFiles, register: &Register)
         file.write(&new, &new)?;
         register.note(path, false)?;
         if new != *file.value() {
-            done.push(describe(path, files, true));
+            done.push(describe(&file, &new, files, true));
         }
     }
     Ok(done)
 }
 
-fn describe(path: &Path, files: &SettingsFiles, is_removal: bool) -> String {
+fn describe(file: &JsonFile, without_ours: &Value, files: &SettingsFiles, is_removal: bool) -> String {
+    let path = &file.path;
     let what = if path.file_name() == files.servers.file_name() { "MCP server" } else { "entries" };
     if is_removal {
         format!("Removed our {what} from {}", path.display())
+    } else if without_ours != file.value() {
+        format!("Updated our {what} in {}", path.display())
     } else {
         format!("Added our {what} to {}", path.display())
     }

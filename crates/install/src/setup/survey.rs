@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf, absolute};
 use settings::Settings;
 use transcript::{Agent, Host, Integration, Readiness, SettingsFiles, Syntax};
 
+use super::extension::Installed;
 use super::register::Register;
 use super::{entries, extension};
 
@@ -20,6 +21,7 @@ struct Found {
     folder: PathBuf,
     is_outdated: bool,
     wants_carry: bool,
+    programs: Vec<String>,
 }
 
 pub(crate) fn survey(settings: &Settings) -> Vec<Account> {
@@ -39,19 +41,19 @@ fn find(agent: Agent, settings: &Settings, host: &dyn Host) -> Vec<Found> {
             let mut files = register.files();
             files.retain(|file| file.file_name() == usual.file_name());
             files.extend(absolute(&usual));
-            files.retain(|file| entries::has_our_hooks(&host.settings(file, Syntax::Json)));
             let found = |file: &PathBuf| {
+                let programs = entries::hook_programs(&host.settings(file, Syntax::Json));
                 let folder = file.parent().unwrap_or(Path::new("/")).to_owned();
                 let lacks_hook = agent.adapter().carry().readiness(host, &folder, None) == Readiness::NotSetUp;
                 let wants_carry = !(lacks_hook && without_carry.contains(file));
-                Found { folder, is_outdated: lacks_hook && wants_carry, wants_carry }
+                Found { folder, is_outdated: lacks_hook && wants_carry, wants_carry, programs }
             };
-            files.iter().map(found).collect()
+            files.iter().map(found).filter(|found| !found.programs.is_empty()).collect()
         }
         Integration::Extension(source) => {
             let found = |folder: PathBuf| {
-                let installed = extension::installed(&folder, &source)?;
-                Some(Found { folder, is_outdated: !installed.is_current, wants_carry: installed.carries })
+                let Installed { is_current, carries, program } = extension::installed(&folder, &source)?;
+                Some(Found { folder, is_outdated: !is_current, wants_carry: carries, programs: vec![program] })
             };
             BTreeSet::from_iter(extension::accounts(&source, &register)).into_iter().filter_map(found).collect()
         }
@@ -59,11 +61,11 @@ fn find(agent: Agent, settings: &Settings, host: &dyn Host) -> Vec<Found> {
 }
 
 fn describe(agent: Agent, found: &Found, settings: &Settings, host: &dyn Host) -> Account {
+    let again = format!("Run `agentgem setup {agent}{}` again.", if found.wants_carry { "" } else { " --no-carry" });
+    let gone = found.programs.iter().find(|program| Readiness::of_program(host, program) != Readiness::Ready);
     let (state, fix) = match agent.adapter().carry().readiness(host, &found.folder, None) {
-        _ if found.is_outdated => {
-            let flag = if found.wants_carry { "" } else { " --no-carry" };
-            ("set up by an earlier release".to_owned(), Some(format!("Run `agentgem setup {agent}{flag}` again.")))
-        }
+        _ if found.is_outdated => ("set up by an earlier release".to_owned(), Some(again)),
+        _ if let Some(program) = gone => (format!("it runs {program}, which is gone"), Some(again)),
         _ if !found.wants_carry => ("set up with --no-carry".to_owned(), None),
         _ if !settings.carry.enabled => ("set up, and the config turns carrying over off".to_owned(), None),
         Readiness::Blocked { cause, fix } => (format!("no work is carried over, since {cause}"), Some(fix)),

@@ -6,10 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use jiff::Timestamp;
 use logs::Session;
-use settings::Settings;
 use transcript::{Agent, Host};
 
-use super::fresh;
 use crate::{Client, Filter, SessionsQuery};
 
 pub(super) struct Caller {
@@ -44,10 +42,6 @@ impl Caller {
             callers.extend(named.into_iter().min_by_key(|caller| caller.session.is_none()));
         }
         Ok(callers)
-    }
-
-    pub(super) fn is_fresh(&self, settings: &Settings) -> bool {
-        self.session.as_ref().is_none_or(|session| fresh::is_fresh(session, settings))
     }
 
     /// The path of its log, or else the id, after which a log may be named.

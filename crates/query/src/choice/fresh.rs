@@ -17,14 +17,15 @@ const MAX_FRESH_TURNS: u32 = 8;
 /// Someone can start afresh several times in a row, which leaves empty sessions in between.
 const MAX_FRESH_STARTS: usize = 8;
 
-/// Whether `session` has no work of its own: it is a few steps into its first prompt, and has changed no file.
-pub fn is_fresh(session: &Session, settings: &Settings) -> bool {
+/// Whether `session` has no work of its own: it is a few turns old, and has changed no file.
+/// Unless it is known to follow another, it must also be in its first prompt.
+pub fn is_fresh(session: &Session, has_predecessor: bool, settings: &Settings) -> bool {
     if session.turns > MAX_FRESH_TURNS || session.compactions > 0 || session.now.verdict != Verdict::Bounded {
         return false;
     }
     let progress = Progress::of(session, settings);
-    if progress.prompts > 1 || progress.has_edited {
-        return false;
+    if has_predecessor || progress.prompts > 1 || progress.has_edited {
+        return has_predecessor && !progress.has_edited;
     }
     // What looks like an answer may only announce the call that we are serving.
     !progress.has_answered || {

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
-use logs::{Adviser, Session};
+use logs::Session;
 use nudge::Outcome;
 use settings::Settings;
 use store::carry::{CarryNotes, Progress};
@@ -16,7 +16,7 @@ use store::silence::Silence;
 
 use self::caller::Caller;
 pub use self::fresh::{WRITE_DELAY, followed_by, is_fresh};
-use crate::{Client, Filter, SessionsQuery};
+use crate::{Client, Filter, LastEpochQuery, SessionsQuery};
 
 /// A nudge no longer says which session is meant once work has gone on for this long after it.
 const NUDGE_COUNTS_FOR: SignedDuration = SignedDuration::from_hours(1);
@@ -24,9 +24,10 @@ const MAX_CANDIDATES: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    Any,
+    Read,
     /// A session with no work of its own has nothing to hand over.
     Handoff,
+    Mute,
     Unmute,
 }
 
@@ -43,6 +44,10 @@ pub enum Reason {
 pub struct Choice {
     pub session: Session,
     pub reason: Reason,
+    /// Whether it is the caller's own or the newest.
+    pub is_obvious: bool,
+    /// The session that the caller follows, if a handoff takes the caller's own instead.
+    pub predecessor: Option<Session>,
     /// The other live sessions that could have been meant, newest first.
     pub others: Vec<Session>,
 }
@@ -54,16 +59,19 @@ pub fn choose(client: &mut Client, here: &Path, purpose: Purpose) -> Result<Opti
     // An agent's shell may have moved since its session began.
     let folder = own.as_ref().and_then(|own| own.start_folder.as_deref()).map_or(here, Path::new);
     let mut candidates = nearby(client, folder)?;
+    let newest = candidates.first().map(|session| session.path.clone());
 
-    let mut certain = own.clone().map(|own| (own, Reason::Caller));
+    let (mut certain, mut predecessor) = (own.clone().map(|own| (own, Reason::Caller)), None);
     if purpose == Purpose::Handoff {
-        if let Some(caller) = caller.filter(|caller| caller.is_fresh(client.settings())) {
+        if let Some(caller) = caller {
             let all = client
                 .ask(&SessionsQuery(Filter { agent: Some(caller.agent), limit: Some(0), ..Filter::default() }))?
                 .sessions;
-            let followed = followed_by(client.settings(), caller.agent, &caller.log(), &all);
-            certain = followed.map(|session| (session.clone(), Reason::Followed));
-            candidates.retain(|session| own.as_ref().is_none_or(|own| own.path != session.path));
+            predecessor = followed_by(client.settings(), caller.agent, &caller.log(), &all).cloned();
+            if own.as_ref().is_none_or(|own| is_fresh(own, predecessor.is_some(), client.settings())) {
+                certain = predecessor.take().map(|session| (session, Reason::Followed));
+                candidates.retain(|session| own.as_ref().is_none_or(|own| own.path != session.path));
+            }
         }
         if candidates.iter().any(|session| session.turns > 0) {
             candidates.retain(|session| session.turns > 0);
@@ -74,7 +82,8 @@ pub fn choose(client: &mut Client, here: &Path, purpose: Purpose) -> Result<Opti
         certain.or_else(|| likeliest(client.settings(), &candidates, purpose)).or_else(|| Some((own?, Reason::Caller)));
     Ok(chosen.map(|(session, reason)| {
         candidates.retain(|other| other.path != session.path && other.is_live(Timestamp::now()));
-        Choice { session, reason, others: candidates }
+        let is_obvious = reason == Reason::Caller || newest.as_ref() == Some(&session.path);
+        Choice { session, reason, is_obvious, predecessor, others: candidates }
     }))
 }
 
@@ -90,10 +99,10 @@ pub fn note_handoff(settings: &Settings, session: &Session) {
 }
 
 /// Whether `session` is live, and its client can go on with a brief that nobody pastes.
-pub fn is_carried_over(settings: &Settings, session: &Session) -> bool {
+pub fn is_carried_over(client: &mut Client, session: &Session) -> bool {
     session.is_live(Timestamp::now())
-        && CarryNotes::in_folder(&settings.folders.data).last_handoff(session.agent, &session.id).is_some()
-        && Adviser::new(settings).carries_over(&session.log(), session.start_folder.as_deref())
+        && CarryNotes::in_folder(&client.settings().folders.data).last_handoff(session.agent, &session.id).is_some()
+        && client.ask(&LastEpochQuery(session.log().into())).is_ok_and(|epoch| epoch.is_carried_over)
 }
 
 /// The sessions that began in `here`, or else in the nearest folder above that has any, or else all. Newest first.
@@ -113,9 +122,10 @@ fn nearby(client: &mut Client, here: &Path) -> Result<Vec<Session>> {
 
 fn likeliest(settings: &Settings, candidates: &[Session], purpose: Purpose) -> Option<(Session, Reason)> {
     let muted = (purpose == Purpose::Unmute).then(|| last_muted(settings, candidates)).flatten();
+    let nudged = || (purpose != Purpose::Read).then(|| last_nudged(settings, candidates)).flatten();
     let (session, reason) = muted
         .map(|session| (session, Reason::LastMuted))
-        .or_else(|| Some((last_nudged(settings, candidates)?, Reason::LastNudged)))
+        .or_else(|| Some((nudged()?, Reason::LastNudged)))
         .or_else(|| Some((candidates.first()?, Reason::Newest)))?;
     Some((session.clone(), reason))
 }

@@ -1,6 +1,7 @@
-//! Where a session's last epoch began, and whether it earned a nudge.
+//! Where a session's last epoch began, and what decides whether it gets a brief.
 
 use anyhow::Result;
+use logs::{Adviser, Latest};
 use serde::{Deserialize, Serialize};
 
 use crate::{Needs, QueryContext, Question, Subject};
@@ -18,6 +19,8 @@ pub struct LastEpoch {
     /// `None` before the first reply, and between a compaction and the next one.
     pub first_turn: Option<u32>,
     pub has_nudge: bool,
+    pub latest: Latest,
+    pub is_carried_over: bool,
 }
 
 impl Question for LastEpochQuery {
@@ -33,6 +36,8 @@ impl Question for LastEpochQuery {
         context.detail(&self.0, |detail| {
             let summary = detail.fold().summary(&context.settings.rules);
             LastEpoch {
+                is_carried_over: Adviser::new(context.settings).carries_over(&summary),
+                latest: detail.latest(),
                 session: summary.id,
                 turns: summary.turns,
                 compactions: summary.standing.compactions,

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::OurCommand;
+
 pub(crate) const START: &str = "SessionStart";
 
 #[derive(Deserialize)]
@@ -47,15 +49,8 @@ impl<'a> ListedHook<'a> {
         let numbered = |list: &'a Value| list.as_array().into_iter().flatten().enumerate();
         numbered(&file["hooks"][event]).find_map(|(group_number, group)| {
             numbered(&group["hooks"]).find_map(|(number, handler)| {
-                let words = shlex::split(handler["command"].as_str()?)?;
-                let [program, command, flag, ..] = &words[..] else { return None };
-                let (position, matcher) = ((group_number, number), &group["matcher"]);
-                (command == "hook" && flag == "--carry").then(|| Self {
-                    position,
-                    program: program.clone(),
-                    matcher,
-                    handler,
-                })
+                let program = OurCommand::of(handler, "hook").filter(|command| command.has("--carry"))?.program;
+                Some(Self { position: (group_number, number), program, matcher: &group["matcher"], handler })
             })
         })
     }

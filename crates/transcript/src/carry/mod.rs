@@ -27,6 +27,11 @@ pub trait Carry: Sync {
 
     /// Whether the agent would run the hook, by its files in `account` and in a session's `start_folder`.
     fn readiness(&self, host: &dyn Host, account: &Path, start_folder: Option<&str>) -> Readiness;
+
+    /// Whether the set-up reaches the client that writes `log`, which may be too old or have started too early.
+    fn reaches(&self, _host: &dyn Host, _log: &Path, _client_version: Option<[u32; 3]>) -> bool {
+        true
+    }
 }
 
 pub struct Trigger {
@@ -39,8 +44,10 @@ pub enum CarryEvent {
         log: PathBuf,
     },
     /// Of an agent that tells of a compaction only at the next prompt, and forgets to if it is closed before that.
-    Resumed {
+    /// So a resumed session may be owed a brief too, and both events can come at one prompt.
+    Continued {
         log: PathBuf,
+        is_compacted: bool,
     },
     /// `client` is about to start afresh, and will not say then which session it left.
     Leaving {
@@ -82,7 +89,7 @@ impl Readiness {
     }
 
     /// For a set-up that runs `program`, which may have been moved since.
-    pub(crate) fn of_program(host: &dyn Host, program: &str) -> Self {
+    pub fn of_program(host: &dyn Host, program: &str) -> Self {
         // Only the agent's shell knows what a bare name or a variable stands for.
         if !program.starts_with('/') || host.exists(Path::new(program)) {
             return Self::Ready;

@@ -58,7 +58,7 @@ pub(crate) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
         None => {}
         Some(Ok(destination)) => {
             app::remark(&confirmation(&destination, &session, handoff.text.len()));
-            if choice::is_carried_over(app.settings(), &session) {
+            if choice::is_carried_over(&mut app.client, &session) {
                 let agent = session.agent.profile();
                 app::remark(&format!(
                     "In its own {} there is no need to paste. {}\n",

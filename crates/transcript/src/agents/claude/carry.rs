@@ -10,6 +10,8 @@ use crate::{Carry, CarryEvent, Host, ListedHook, Previous, Readiness, Syntax, Tr
 const END: &str = "SessionEnd";
 /// Each of these settings keeps the user's hooks from running.
 const SWITCHES: [&str; 2] = ["disableAllHooks", "allowManagedHooksOnly"];
+/// The first release that sets `CLAUDE_PID`.
+const FIRST_WITH_PID: [u32; 3] = [2, 1, 213];
 
 pub(super) struct ClaudeCarry;
 
@@ -57,5 +59,9 @@ impl Carry for ClaudeCarry {
             }
         }
         Readiness::of_program(host, &hook.program)
+    }
+
+    fn reaches(&self, _: &dyn Host, _: &Path, client_version: Option<[u32; 3]>) -> bool {
+        client_version.is_none_or(|version| version >= FIRST_WITH_PID)
     }
 }

@@ -29,7 +29,6 @@ fn is_native_large(model: &str, listed: Option<u64>) -> bool {
 /// What the log has shown of the window so far.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Evidence {
-    client: Option<[u32; 3]>,
     /// Whether the model was asked for with `[1m]`; `None` while the log does not say.
     marked: Option<bool>,
     /// Whether `marked` was set since the last reply, and so is about the next one's model.
@@ -38,14 +37,6 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    pub(super) fn note_client(&mut self, version: &str) {
-        let mut numbers = version.split(['.', '-']).map(|number| number.parse().ok());
-        let mut next = || numbers.next().flatten();
-        if let (Some(major), Some(minor), Some(patch)) = (next(), next(), next()) {
-            self.client = Some([major, minor, patch]);
-        }
-    }
-
     /// The log names the model that was chosen. Only a marker proves something: the default may be 1M too.
     pub(super) fn note_choice(&mut self, choice: &str) {
         self.mark(is_marked(choice).then_some(true));
@@ -81,7 +72,7 @@ impl Evidence {
     pub(super) fn ceiling(&self, facts: &Facts, settings: &Settings) -> Ceiling {
         let model = canonical(facts.model.as_deref().unwrap_or_default());
         let listed = models::window(&model);
-        let (window, why, guessed) = self.window(&model, listed, facts.peak, settings);
+        let (window, why, guessed) = self.window(&model, listed, facts, settings);
         let ceiling = |point, source: &'static str| Ceiling { window, point, source: source.into(), guessed };
         let output = settings.max_output.map_or(OUTPUT_RESERVE, |tokens| tokens.min(OUTPUT_RESERVE));
         let less = |size: u64, reserve| size.saturating_sub(reserve).max(size / 2);
@@ -89,13 +80,14 @@ impl Evidence {
         if settings.never_compacts && self.last_automatic_compaction.is_none() {
             return ceiling(less(window, output + REFUSAL_MARGIN), "where the window ends, as compaction is off");
         }
-        let is_ancient = self.client.is_some_and(|client| client < [2, 1, 21]) && window <= SMALL_WINDOW;
+        let is_ancient = facts.client_version.is_some_and(|client| client < [2, 1, 21]) && window <= SMALL_WINDOW;
         let below = |size| less(size, if is_ancient { RESERVE_BEFORE_2_1_21 } else { output + COMPACT_MARGIN });
         let fits = |size: &u64| may_bound(*size, facts.peak);
 
         let own = settings.compact_window(&model).filter(fits).map(|size| size.min(window));
-        let default =
-            self.default_compact_window(&model, listed, settings).filter(|(size, _)| fits(size) && *size < window);
+        let default = self
+            .default_compact_window(&model, listed, facts, settings)
+            .filter(|(size, _)| fits(size) && *size < window);
         let (usual, why) = default.unwrap_or((window, why));
         let by_percent = |percent| own.unwrap_or(usual).saturating_sub(output) * percent / 100;
         let usual = below(own.unwrap_or(usual));
@@ -120,9 +112,10 @@ impl Evidence {
         &self,
         model: &str,
         listed: Option<u64>,
+        facts: &Facts,
         settings: &Settings,
     ) -> Option<(u64, &'static str)> {
-        if self.client.is_none_or(|client| client > LAST_OLD_CLIENT) {
+        if facts.client_version.is_none_or(|client| client > LAST_OLD_CLIENT) {
             return is_native_large(model, listed)
                 .then_some((USUAL_COMPACT_WINDOW, "Claude Code's compaction point, 1M window by the model"));
         }
@@ -131,11 +124,17 @@ impl Evidence {
             .then_some((SMALL_WINDOW, "this client's 200k for a third party's model"))
     }
 
-    fn window(&self, model: &str, listed: Option<u64>, peak: u64, settings: &Settings) -> (u64, &'static str, bool) {
+    fn window(
+        &self,
+        model: &str,
+        listed: Option<u64>,
+        facts: &Facts,
+        settings: &Settings,
+    ) -> (u64, &'static str, bool) {
         let is_claude = model.starts_with("claude-");
-        let for_third_party = |window: &u64| !is_claude && may_bound(*window, peak);
+        let for_third_party = |window: &u64| !is_claude && may_bound(*window, facts.peak);
         let is_unsaid = self.marked.is_none();
-        let hint = settings.hint.as_ref().filter(|hint| canonical(&hint.model) == model && hint.window >= peak);
+        let hint = settings.hint.as_ref().filter(|hint| canonical(&hint.model) == model && hint.window >= facts.peak);
         let known = |window, why| (window, why, false);
         if self.marked == Some(true) && !settings.small_window_only {
             known(LARGE_WINDOW, "1M window, by the [1m] marker in the log")
@@ -146,17 +145,17 @@ impl Evidence {
             known(window, "the model's own window, less room for a reply")
         } else if let Some(hint) = hint {
             known(hint.window, "the window that Claude Code reports")
-        } else if peak > SMALL_WINDOW && !is_claude {
-            (window_for(peak), "a larger window, since the context has passed 200k", true)
-        } else if peak > SMALL_WINDOW {
-            known(LARGE_WINDOW.max(peak), "1M window, since the context has passed 200k")
+        } else if facts.peak > SMALL_WINDOW && !is_claude {
+            (window_for(facts.peak), "a larger window, since the context has passed 200k", true)
+        } else if facts.peak > SMALL_WINDOW {
+            known(LARGE_WINDOW.max(facts.peak), "1M window, since the context has passed 200k")
         } else if settings.small_window_only {
             known(SMALL_WINDOW, "200k window, by CLAUDE_CODE_DISABLE_1M_CONTEXT")
         } else if is_native_large(model, listed) {
             known(LARGE_WINDOW, "1M window, by the model")
         } else if is_unsaid && settings.is_large_by_default(model) {
             known(LARGE_WINDOW, "1M window, by the model in your Claude Code settings")
-        } else if is_unsaid && model == "claude-opus-4-6" && self.client >= Some([2, 1, 75]) {
+        } else if is_unsaid && model == "claude-opus-4-6" && facts.client_version >= Some([2, 1, 75]) {
             known(LARGE_WINDOW, "1M window, this client's default for the model")
         } else if listed.is_some() && is_claude {
             known(SMALL_WINDOW, "Claude Code's compaction point in a 200k window")

@@ -195,7 +195,11 @@ impl Claude {
             facts.set_branch(&branch);
         }
         if let Some(version) = record.version.string() {
-            self.evidence.note_client(&version);
+            let mut numbers = version.split(['.', '-']).map(|number| number.parse().ok());
+            let mut next = || numbers.next().flatten();
+            if let (Some(major), Some(minor), Some(patch)) = (next(), next(), next()) {
+                facts.client_version = Some([major, minor, patch]);
+            }
         }
         if self.is_subagent && facts.parent.is_none() {
             facts.set_parent(&record.session.word());

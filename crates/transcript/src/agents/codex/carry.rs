@@ -28,8 +28,8 @@ impl Carry for CodexCarry {
         let event = SessionEvent::read(input)?;
         let log = event.transcript_path.clone();
         match (event.hook_event_name.as_str(), event.cause()) {
-            (START, "compact") => Some(CarryEvent::Compacted { log }),
-            (START, "resume") => Some(CarryEvent::Resumed { log }),
+            (START, "compact") => Some(CarryEvent::Continued { log, is_compacted: true }),
+            (START, "resume") => Some(CarryEvent::Continued { log, is_compacted: false }),
             _ => None,
         }
     }

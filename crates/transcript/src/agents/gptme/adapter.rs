@@ -88,6 +88,13 @@ impl Carry for GptmeAdapter {
             _ => Readiness::Ready,
         }
     }
+
+    /// gptme loads plugins only at its start, which is when it writes the conversation's lock.
+    fn reaches(&self, host: &dyn Host, log: &Path, _: Option<[u32; 3]>) -> bool {
+        let Extension { folder, file, .. } = extension(user_folder(host));
+        host.modified(&log.with_file_name(".lock"))
+            .is_none_or(|started| Some(started) >= host.modified(&folder.join(file)))
+    }
 }
 
 /// The list `key` of `[plugins]`, from the first of `files` that has it.
