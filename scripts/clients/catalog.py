@@ -23,7 +23,7 @@ IN_PI = (in_pi.end_of_run, in_pi.overflow, in_pi.printed, in_pi.no_file, in_pi.n
 IN_GPTME = (in_gptme.trim, in_gptme.overflow, in_gptme.subagent, in_gptme.server)
 SCENARIOS = {
     "claude": by_name(*COMMON, compaction.resumed, *FRESH, in_claude.subagent),
-    "codex": by_name(*COMMON, compaction.resumed, in_codex.trust, in_codex.resume_and_compact, in_codex.resume_full),
+    "codex": by_name(*COMMON, compaction.resumed, in_codex.trust, in_codex.resume_compact, in_codex.resume_full),
     "pi": by_name(*COMMON, compaction.resumed, *FRESH, faults.faults, *IN_PI),
     "gptme": by_name(*COMMON, compaction.resumed, faults.faults, *IN_GPTME),
 }

@@ -38,7 +38,7 @@ def resume_after_work(client: Client, last_tokens: int | None) -> None:
     client.start(*client.resume_arguments)
 
 
-def resume_and_compact(client: Client) -> None:
+def resume_compact(client: Client) -> None:
     """The hook runs for the resuming and for the /compact at the same prompt, and there is one brief."""
     resume_after_work(client, None)
     client.compact()
