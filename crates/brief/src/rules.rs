@@ -13,7 +13,7 @@ const OTHERS_OF_ONE: usize = 600;
 /// The strongest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Rule {
-    /// Forbids something. To miss one of these does the most harm.
+    /// Forbids something, or allows it again. To miss one of these does the most harm.
     Ban,
     /// Asks for something every time.
     Standing,
@@ -27,6 +27,9 @@ const BANS: &str = "never,must not,mustn't,may not,not allowed,not to be,forbidd
     nie,niemals,verboten,jamais,interdit,nunca,prohibido,proibido,никогда,нельзя,";
 const STANDING: &str = "always,must,from now on,going forward,at all times,ask me,ask before,before every,before each,\
     after every,after each,whenever you,rule,constraint,immer,toujours,siempre,sempre,всегда,";
+/// A ban must not outlast the words that lift it.
+const PERMISSIONS: &str =
+    "you may,you can now,now you can,no longer,feel free,it's fine to,it's ok to,is allowed,forget what,";
 const WISHES: &str = "make sure,be sure,should not,shouldn't,has to,have to stay,nicht,kein,keine,";
 /// These count where they begin a clause.
 const BAN_OPENINGS: &str = "avoid,ne,не,non,não,";
@@ -99,7 +102,7 @@ fn at(before: &[&str], words: &[&str]) -> Option<Rule> {
     };
     let forbids = |rest: &[&str]| after(REPORTERS, last_before).is_none() && after(REPORTS, rest).is_none();
     let is = |phrases| after(phrases, words).is_some();
-    if is(BANS) || after(NEGATIONS, words).is_some_and(forbids) || is(BAN_OPENINGS) && opens() {
+    if is(BANS) || is(PERMISSIONS) || after(NEGATIONS, words).is_some_and(forbids) || is(BAN_OPENINGS) && opens() {
         Some(Rule::Ban)
     } else if is(STANDING) {
         Some(Rule::Standing)
@@ -134,6 +137,7 @@ mod tests {
             "I don't want you to touch vendor.",
             "Can you please never touch vendor?",
             "legacy/ is read-only",
+            "You may edit vendor after all.",
             "不要修改数据库",
         ];
         let talk = ["I don't know why.", "Why does it always fail?", "no, the other one", "The builds don't work."];
