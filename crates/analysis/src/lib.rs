@@ -5,9 +5,7 @@
 pub mod checks;
 pub mod entries;
 pub mod habits;
-
 pub mod phases;
 pub mod process;
-
 pub mod savings;
 pub mod warnings;

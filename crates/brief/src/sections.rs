@@ -17,7 +17,6 @@ pub(crate) const EARLIER_PROMPTS: &str = "What the user typed before, oldest fir
 pub(crate) const LATEST_PROMPT: &str = "The user's latest request";
 pub(crate) const PLAN: &str = "The plan";
 pub(crate) const TODOS: &str = "Open to-dos";
-pub(crate) const JOBS: &str = "Started, and not seen to end";
 pub(crate) const EDITED: &str = "Files edited, latest first";
 pub(crate) const FAILED: &str = "Failed, and not passed since";
 pub(crate) const PASSED: &str = "Commands that passed";
@@ -29,13 +28,14 @@ pub(crate) const NAMES: &str = "Names in play, from calls and tool output";
 /// Stands for a checkout other than the one in which the session began.
 pub(crate) const WORK: &str = "$WORK";
 pub(crate) const PLAN_FILE: &str = "In the file ";
+const JOBS: &str = "Started, and not seen to end";
 const NOT_COMMITTED: &str = "Not committed, as far as the log shows:";
 const OUTSIDE: &str = "Outside the project:";
 pub(crate) const COMMITTED: &str = "Committed or clean:";
 
 /// An edit, or the failure of something other than a check, is news for this many turns.
 const RECENT_TURNS: u32 = 25;
-/// A command that began this long ago has most likely ended.
+/// A command that began this long ago has most likely ended, and one that failed then has most likely been mended.
 const STALE_TURNS: u32 = 40;
 const MAX_FAILURES: usize = 2;
 const MAX_PASSED: usize = 4;

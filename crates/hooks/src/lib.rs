@@ -11,7 +11,6 @@ mod output_guard;
 pub mod pi_pass;
 mod recall;
 pub mod run;
-
 pub mod status_line;
 
 pub use output_guard::OutputGuard;

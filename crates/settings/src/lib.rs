@@ -8,7 +8,7 @@ mod settings;
 
 pub use config::{CarrySettings, ConfigError, GuardSettings, NudgeSettings, QuietHours, SearchSettings, SelectorName};
 pub use folders::Folders;
-pub use machine::Machine;
+pub use machine::{Machine, is_this_program};
 pub use project::{Checkout, ProjectPattern};
 pub use settings::{Root, Settings, time_zone_hash};
 

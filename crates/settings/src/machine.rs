@@ -38,6 +38,11 @@ impl Machine {
     }
 }
 
+/// Whether `path` leads to the binary that is running.
+pub fn is_this_program(path: &Path) -> bool {
+    std::env::current_exe().and_then(|own| Ok(own.canonicalize()? == path.canonicalize()?)).unwrap_or(false)
+}
+
 impl Host for Machine {
     fn var(&self, name: &str) -> Option<String> {
         std::env::var(name).ok().filter(|value| !value.trim().is_empty())
@@ -49,6 +54,10 @@ impl Host for Machine {
 
     fn exists(&self, path: &Path) -> bool {
         path.exists()
+    }
+
+    fn is_this_program(&self, path: &Path) -> bool {
+        is_this_program(path)
     }
 
     fn modified(&self, path: &Path) -> Option<SystemTime> {

@@ -16,6 +16,8 @@ pub trait Host {
 
     fn exists(&self, path: &Path) -> bool;
 
+    fn is_this_program(&self, path: &Path) -> bool;
+
     fn modified(&self, path: &Path) -> Option<SystemTime>;
 
     /// In the order of their names.
@@ -69,6 +71,10 @@ impl Host for NoHost {
     }
 
     fn exists(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn is_this_program(&self, _: &Path) -> bool {
         false
     }
 

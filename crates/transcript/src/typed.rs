@@ -113,7 +113,7 @@ impl<'t> Tag<'t> {
     fn close_programs(&self, text: &'t str) -> Option<&'t str> {
         let closing = format!("</{}>", self.name);
         let (_, rest) = self.close(text)?;
-        let is_quoting = QUOTING_TAGS.contains(&&*self.name.to_lowercase().replace('_', "-"));
+        let is_quoting = QUOTING_TAGS.contains(&&*self.plain_name());
         let reach = if is_quoting { None } else { rest.find(&format!("<{}", self.name)) };
         let mut ends =
             rest[..reach.unwrap_or(rest.len())].rmatch_indices(&closing).map(|(at, _)| &rest[at + closing.len()..]);
@@ -124,13 +124,18 @@ impl<'t> Tag<'t> {
         Some(ends.find(is_last).unwrap_or(rest))
     }
 
+    /// The name as our lists spell it.
+    fn plain_name(&self) -> String {
+        self.name.to_lowercase().replace('_', "-")
+    }
+
     fn name_attribute(&self) -> Option<&'t str> {
         self.attributes.strip_prefix("name=\"")?.split('"').next()
     }
 
     /// `None` for a block that a person may have written.
     fn origin(&self, is_first: bool) -> Option<(Source, String)> {
-        let name = self.name.to_lowercase().replace('_', "-");
+        let name = self.plain_name();
         let has = |words: &[&str]| name.contains('-') && name.split('-').any(|word| words.contains(&word));
         let has_shared_end = name.rsplit_once('-').is_some_and(|(_, last)| SHARED_WORDS.contains(&last));
         let is_programs = PROGRAM_TAGS.contains(&&*name)

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
+use settings::is_this_program;
 use transcript::{Agent, Hooks, ListedHook, OurCommand, Trigger};
 
 use super::json_file::{JsonFile, child, prune, restore};
@@ -18,7 +19,7 @@ pub(super) fn has_our_status_line(settings: &Value) -> bool {
 }
 
 fn is_ours(entry: &Value, subcommand: &str) -> bool {
-    OurCommand::of(entry, subcommand).is_some()
+    OurCommand::of(entry, subcommand, is_this_program).is_some()
 }
 
 fn program_path() -> Result<String> {
@@ -32,13 +33,13 @@ fn quoted_program() -> Result<String> {
 /// The program that each of our hooks runs.
 pub(super) fn hook_programs(settings: &Value) -> Vec<String> {
     let events = settings["hooks"].as_object().into_iter().flat_map(|events| events.keys());
-    let hooks = events.flat_map(|event| hooks_of(settings, event));
-    hooks.filter_map(|hook| Some(OurCommand::of(hook, "hook")?.program)).collect()
+    events.flat_map(|event| our_hooks(settings, event)).map(|command| command.program).collect()
 }
 
-fn hooks_of<'a>(settings: &'a Value, event: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+fn our_hooks<'a>(settings: &'a Value, event: &str) -> impl Iterator<Item = OurCommand> + use<'a> {
     let groups = settings["hooks"][event].as_array().into_iter().flatten();
-    groups.filter_map(|group| group["hooks"].as_array()).flatten()
+    let hooks = groups.filter_map(|group| group["hooks"].as_array()).flatten();
+    hooks.filter_map(|hook| OurCommand::of(hook, "hook", is_this_program))
 }
 
 /// Every event at which a set-up of `agent` may have put a hook.
@@ -120,7 +121,7 @@ pub(super) fn with_hooks(mut value: Value, now: &Value, hooks: &dyn Hooks, optio
 pub(super) fn with_carry(mut value: Value, agent: Agent) -> Result<Value> {
     let command = format!("{} hook --carry --agent {agent}", quoted_program()?);
     for &Trigger { event, matcher } in agent.adapter().carry().triggers() {
-        if let Some((group, number)) = ListedHook::find(&value, event).map(|hook| hook.position) {
+        if let Some((group, number)) = ListedHook::find(&value, event, is_this_program).map(|hook| hook.position) {
             value["hooks"][event][group]["hooks"][number]["command"] = command.clone().into();
             continue;
         }
@@ -135,5 +136,5 @@ pub(super) fn with_carry(mut value: Value, agent: Agent) -> Result<Value> {
 
 /// Setting up again, as after moving the program, must not turn the guard off.
 fn has_guard(settings: &Value, event: &str) -> bool {
-    hooks_of(settings, event).filter_map(|hook| OurCommand::of(hook, "hook")).any(|command| command.has("--guard"))
+    our_hooks(settings, event).any(|command| command.has("--guard"))
 }

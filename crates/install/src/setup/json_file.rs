@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 
-use super::user_file::{self, backup_of, put};
+use super::user_file::{self, backup_of};
 
 pub(super) struct JsonFile {
     pub(super) path: PathBuf,
@@ -60,16 +60,8 @@ impl JsonFile {
         known.map_or_else(|| Some(pretty(value)), |content| content.text.clone())
     }
 
-    /// Writes `new`, and keeps `without_ours` as the backup for as long as the two differ.
     pub(super) fn write(&self, new: &Value, without_ours: &Value) -> Result<()> {
-        let backup = backup_of(&self.path);
-        if new != without_ours {
-            put(&backup, self.spelling(without_ours))?;
-        }
-        if new != self.value() {
-            put(&self.path, self.spelling(new))?;
-        }
-        if new == without_ours { put(&backup, None) } else { Ok(()) }
+        user_file::write(&self.path, self.value(), new, without_ours, |value| self.spelling(value))
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use toml_edit::{Array, DocumentMut, Item, TableLike, Value};
 use transcript::Package;
 
-use super::user_file::{self, backup_of, put};
+use super::user_file::{self, backup_of};
 
 const TABLE: &str = "plugins";
 const PATHS: &str = "paths";
@@ -50,14 +50,7 @@ impl PluginList {
     }
 
     pub(super) fn write(&self) -> Result<()> {
-        let (backup, has_ours) = (backup_of(&self.path), self.new != self.without_ours);
-        if has_ours {
-            put(&backup, self.without_ours.clone())?;
-        }
-        if self.is_change() {
-            put(&self.path, self.new.clone())?;
-        }
-        if has_ours { Ok(()) } else { put(&backup, None) }
+        user_file::write(&self.path, &self.old, &self.new, &self.without_ours, Clone::clone)
     }
 }
 

@@ -62,10 +62,14 @@ fn find(agent: Agent, settings: &Settings, host: &dyn Host) -> Vec<Found> {
 
 fn describe(agent: Agent, found: &Found, settings: &Settings, host: &dyn Host) -> Account {
     let again = format!("Run `agentgem setup {agent}{}` again.", if found.wants_carry { "" } else { " --no-carry" });
-    let gone = found.programs.iter().find(|program| Readiness::of_program(host, program) != Readiness::Ready);
+    let gone = found
+        .programs
+        .iter()
+        .map(|program| Readiness::of_program(host, program))
+        .find(|state| *state != Readiness::Ready);
     let (state, fix) = match agent.adapter().carry().readiness(host, &found.folder, None) {
         _ if found.is_outdated => ("set up by an earlier release".to_owned(), Some(again)),
-        _ if let Some(program) = gone => (format!("it runs {program}, which is gone"), Some(again)),
+        _ if let Some(Readiness::Blocked { cause, .. }) = gone => (cause, Some(again)),
         _ if !found.wants_carry => ("set up with --no-carry".to_owned(), None),
         _ if !settings.carry.enabled => ("set up, and the config turns carrying over off".to_owned(), None),
         Readiness::Blocked { cause, fix } => (format!("no work is carried over, since {cause}"), Some(fix)),

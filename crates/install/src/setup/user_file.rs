@@ -18,8 +18,26 @@ pub(super) fn backup_of(path: &Path) -> PathBuf {
     path.with_added_extension("agentgem-backup")
 }
 
+/// Writes `new` in place of `old`, and keeps `without_ours` as the backup for as long as it differs from `new`.
+pub(super) fn write<T: PartialEq>(
+    path: &Path,
+    old: &T,
+    new: &T,
+    without_ours: &T,
+    text: impl Fn(&T) -> Option<String>,
+) -> Result<()> {
+    let backup = backup_of(path);
+    if new != without_ours {
+        put(&backup, text(without_ours))?;
+    }
+    if new != old {
+        put(path, text(new))?;
+    }
+    if new == without_ours { put(&backup, None) } else { Ok(()) }
+}
+
 /// Replaces the file at once, keeping its mode and any link that leads to it. `None` deletes it.
-pub(super) fn put(path: &Path, text: Option<String>) -> Result<()> {
+fn put(path: &Path, text: Option<String>) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let mode = target.metadata().map(|found| found.permissions()).ok();
     let written = match text {

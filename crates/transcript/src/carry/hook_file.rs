@@ -1,6 +1,6 @@
 //! The hooks that Claude Code and Codex share: how they are listed in JSON, and what they are given and take back.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -45,12 +45,18 @@ pub struct ListedHook<'a> {
 }
 
 impl<'a> ListedHook<'a> {
-    pub fn find(file: &'a Value, event: &str) -> Option<Self> {
+    pub fn find(file: &'a Value, event: &str, is_this_program: impl Fn(&Path) -> bool) -> Option<Self> {
         let numbered = |list: &'a Value| list.as_array().into_iter().flatten().enumerate();
         numbered(&file["hooks"][event]).find_map(|(group_number, group)| {
             numbered(&group["hooks"]).find_map(|(number, handler)| {
-                let program = OurCommand::of(handler, "hook").filter(|command| command.has("--carry"))?.program;
-                Some(Self { position: (group_number, number), program, matcher: &group["matcher"], handler })
+                let command =
+                    OurCommand::of(handler, "hook", &is_this_program).filter(|command| command.has("--carry"))?;
+                Some(Self {
+                    position: (group_number, number),
+                    program: command.program,
+                    matcher: &group["matcher"],
+                    handler,
+                })
             })
         })
     }

@@ -47,7 +47,8 @@ impl Carry for ClaudeCarry {
 
     fn readiness(&self, host: &dyn Host, account: &Path, start_folder: Option<&str>) -> Readiness {
         let settings = host.settings(&account.join("settings.json"), Syntax::Json);
-        let Some(hook) = ListedHook::find(&settings, END).and(ListedHook::find(&settings, START)) else {
+        let find = |event| ListedHook::find(&settings, event, |path| host.is_this_program(path));
+        let Some(hook) = find(END).and(find(START)) else {
             return Readiness::NotSetUp;
         };
         let files: Vec<_> = layers(host, account, start_folder).collect();

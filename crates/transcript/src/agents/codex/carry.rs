@@ -44,7 +44,9 @@ impl Carry for CodexCarry {
 
     fn readiness(&self, host: &dyn Host, account: &Path, _: Option<&str>) -> Readiness {
         let file = host.settings(&account.join(HOOKS_FILE), Syntax::Json);
-        let Some(hook) = ListedHook::find(&file, START) else { return Readiness::NotSetUp };
+        let Some(hook) = ListedHook::find(&file, START, |path| host.is_this_program(path)) else {
+            return Readiness::NotSetUp;
+        };
         let config = host.settings(&account.join("config.toml"), Syntax::Toml);
         if let Some((key, _)) = entries(&file).find(|(key, _)| !["hooks", "description"].contains(&key.as_str())) {
             let cause = format!("Codex ignores its {HOOKS_FILE}, because of the key `{key}`");

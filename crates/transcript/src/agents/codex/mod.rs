@@ -7,7 +7,6 @@ mod launch;
 mod layout;
 mod record;
 mod replay;
-
 mod settings;
 mod usage;
 
@@ -20,7 +19,6 @@ use self::adapter::CodexAdapter;
 use self::layout::CodexLayout;
 use self::record::{Payload, Record};
 use self::replay::{Place, Replay};
-
 use self::settings::Settings;
 use self::usage::Meter;
 use crate::dialect::{Dialect, Out, Unreadable};
