@@ -6,6 +6,7 @@ mod manager;
 mod service;
 mod settings;
 mod silence;
+mod stored;
 mod uninstall;
 
 use std::path::Path;

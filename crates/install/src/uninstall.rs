@@ -1,11 +1,12 @@
 //! Undoes all that agentgem has put on the machine.
 
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use settings::Folders;
-use store::carry::CarryNotes;
+use store::{files, inventory};
 
 use crate::service::{self, Service};
 use crate::setup;
@@ -14,6 +15,8 @@ use crate::setup;
 type Step = fn(&Folders) -> Result<Option<String>>;
 
 const STEPS: &[Step] = &[setup::undo_all, remove_service, stop_daemon, clear_runtime_files];
+
+const MAX_LEFTOVERS_NAMED: usize = 10;
 
 /// Tells `say` of each step as it is done, since a later one may fail. With `purges`, our own files go too.
 pub fn run(folders: &Folders, purges: bool, say: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
@@ -45,8 +48,7 @@ fn clear_runtime_files(folders: &Folders) -> Result<Option<String>> {
         let _ = fs::remove_file(socket);
     }
     if let Some(runtime) = &folders.runtime {
-        let _ = CarryNotes::in_folder(runtime).delete_all();
-        let _ = fs::remove_dir(runtime);
+        let _ = inventory::delete(runtime, inventory::RUNTIME);
     }
     Ok(None)
 }
@@ -62,25 +64,26 @@ fn mention_files(folders: &Folders) -> Result<Option<String>> {
 }
 
 fn delete_files(folders: &Folders) -> Result<Option<String>> {
+    let trees = [(&folders.cache, inventory::CACHE), (&folders.data, inventory::DATA)];
     let mut done = Vec::new();
-    for folder in own_folders(folders) {
-        // On macOS the config, which the user wrote, shares a folder with our data.
-        clear(folder, &folders.config_file()).with_context(|| format!("cannot delete {}", folder.display()))?;
-        done.push(format!("Deleted our files in {}", folder.display()));
-    }
-    Ok((!done.is_empty()).then(|| done.join("\n")))
-}
-
-fn clear(folder: &Path, spared: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        match entry.path() {
-            path if path == spared => {}
-            path if entry.file_type()?.is_dir() => fs::remove_dir_all(path)?,
-            path => fs::remove_file(path)?,
+    for (folder, tree) in trees {
+        if inventory::delete(folder, tree)? > 0 {
+            done.push(format!("Deleted our files in {}", folder.display()));
         }
     }
-    // It stays if it holds the spared file, or is the user's link to another place.
-    let _ = fs::remove_dir(folder);
-    Ok(())
+
+    let looked_in: BTreeSet<_> =
+        trees.iter().flat_map(|(root, tree)| tree.iter().map(|(folder, _)| root.join(folder))).collect();
+    let mut left: BTreeSet<_> = looked_in.iter().flat_map(|folder| files::list(folder)).collect();
+    left.extend(own_folders(folders).filter(|folder| folder.is_symlink()).cloned());
+    // A folder of ours is there only for what it holds. On macOS the config shares a folder with our data.
+    left.retain(|path| *path != folders.config_file() && (path.is_symlink() || !looked_in.contains(path)));
+    if !left.is_empty() {
+        done.push("These stay, since they are not ours to delete:".to_owned());
+        done.extend(left.iter().take(MAX_LEFTOVERS_NAMED).map(|path| format!("  {}", path.display())));
+    }
+    if left.len() > MAX_LEFTOVERS_NAMED {
+        done.push(format!("  and {} more", left.len() - MAX_LEFTOVERS_NAMED));
+    }
+    Ok((!done.is_empty()).then(|| done.join("\n")))
 }

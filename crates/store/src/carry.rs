@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use transcript::{Agent, hash};
 
-use crate::files;
+use crate::{files, inventory};
 
 const FORMAT: u32 = 1;
 /// Those that were written longest ago go first.
@@ -89,10 +89,6 @@ impl CarryNotes {
         self.list().into_iter().filter(is_its).filter_map(take).collect()
     }
 
-    pub fn delete_all(&self) -> io::Result<()> {
-        fs::remove_dir_all(&self.folder)
-    }
-
     fn write(&self, name: &str, content: impl Serialize) -> io::Result<()> {
         let note = Note { format: FORMAT, at: Timestamp::now(), content };
         files::replace_unsynced(&self.folder.join(name), &serde_json::to_vec(&note)?)?;
@@ -114,7 +110,7 @@ impl CarryNotes {
     }
 
     fn list(&self) -> Vec<PathBuf> {
-        fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+        inventory::files_in(&self.folder, inventory::CARRY)
     }
 }
 

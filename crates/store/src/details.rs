@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::files;
+use crate::{files, inventory};
 
 /// Those that were saved longest ago go first.
 const MAX_FILES: usize = 64;
@@ -60,7 +60,7 @@ impl DetailFiles {
     }
 
     fn list(&self) -> Vec<PathBuf> {
-        fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+        inventory::files_in(&self.folder, inventory::DETAILS)
     }
 }
 

@@ -8,6 +8,9 @@ use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
+/// Begins the name of a file that is not yet in its place.
+pub const DRAFT_PREFIX: &str = ".agentgem-draft-";
+
 pub fn create_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
@@ -43,7 +46,7 @@ pub(crate) fn replace_unsynced(path: &Path, content: &[u8]) -> io::Result<()> {
 fn draft_beside(path: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     create_folder(folder)?;
-    let draft = NamedTempFile::new_in(folder)?;
+    let draft = NamedTempFile::with_prefix_in(DRAFT_PREFIX, folder)?;
     draft.as_file().write_all(content)?;
     Ok(draft)
 }
@@ -58,7 +61,7 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
 pub fn make_private(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let mode = if entry.path().is_dir() { 0o700 } else { 0o600 };
-        if entry.metadata().is_ok_and(|found| found.mode() & 0o777 != mode) {
+        if entry.metadata().is_ok_and(|found| !found.is_symlink() && found.mode() & 0o777 != mode) {
             let _ = fs::set_permissions(entry.path(), fs::Permissions::from_mode(mode));
         }
     }
@@ -69,6 +72,22 @@ pub fn read_if_present(path: &Path) -> io::Result<Vec<u8>> {
     match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         read => read,
+    }
+}
+
+/// All that is in `folder`, sorted; nothing if it cannot be listed.
+pub fn list(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// Where `path` leads if it is a symbolic link, even if nothing is there yet.
+pub fn link_target(path: &Path) -> io::Result<PathBuf> {
+    match (path.canonicalize(), path.read_link()) {
+        (Err(error), Ok(next)) if error.kind() == io::ErrorKind::NotFound => link_target(&path.with_file_name(next)),
+        (Err(error), Err(_)) if error.kind() == io::ErrorKind::NotFound => std::path::absolute(path),
+        (found, _) => found,
     }
 }
 

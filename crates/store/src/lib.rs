@@ -4,10 +4,13 @@ pub mod carry;
 pub mod details;
 pub mod files;
 pub mod guard_ledger;
+pub mod health;
 pub mod index;
-
+pub mod inventory;
 pub mod nudges;
 pub mod outputs;
+pub mod record;
+pub mod setups;
 pub mod silence;
 pub mod state;
 pub mod verdicts;

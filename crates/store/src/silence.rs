@@ -1,21 +1,23 @@
 //! The user's snooze and muted sessions.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use transcript::Agent;
 
-use crate::files::{self, Lock};
-
-const FILE: &str = "silence.json";
+use crate::record::{self, Unreadable};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Silence {
     pub snoozed_until: Option<Timestamp>,
     pub muted: Vec<Muted>,
+    /// What a later release has added is written back as it was.
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,17 +27,20 @@ pub struct Muted {
 }
 
 impl Silence {
-    /// A file that cannot be read silences nothing: a nudge too many is the smaller harm.
+    pub(crate) fn path(data_folder: &Path) -> PathBuf {
+        data_folder.join("silence.json")
+    }
+
+    pub fn try_read(data_folder: &Path) -> Result<Self, Unreadable> {
+        record::read(&Self::path(data_folder))
+    }
+
+    /// A file that cannot be read silences nothing: a nudge too many is the smaller harm. `status` reports it.
     pub fn read(data_folder: &Path) -> Self {
-        let content = files::read_if_present(&data_folder.join(FILE)).unwrap_or_default();
-        serde_json::from_slice(&content).unwrap_or_default()
+        Self::try_read(data_folder).unwrap_or_default()
     }
 
     pub fn update(data_folder: &Path, change: impl FnOnce(&mut Self)) -> io::Result<()> {
-        let path = data_folder.join(FILE);
-        let _lock = Lock::wait(&path.with_extension("lock"))?;
-        let mut silence = Self::read(data_folder);
-        change(&mut silence);
-        files::replace(&path, &serde_json::to_vec_pretty(&silence)?)
+        record::update(&Self::path(data_folder), change)
     }
 }

@@ -1,12 +1,12 @@
 //! The context windows that running clients have reported, by session.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{io, mem};
 
 use serde_json::{Map, Value};
 use transcript::WindowHint;
 
-use crate::files::{self, Lock};
+use crate::record::{self, Unreadable};
 
 const MAX_SESSIONS: usize = 500;
 
@@ -26,19 +26,18 @@ impl ReportedWindows {
     /// Returns whether `hint` was news.
     pub fn keep(&self, session: &str, hint: &WindowHint) -> io::Result<bool> {
         let hint = serde_json::to_value(hint)?;
-        if self.read().get(session) == Some(&hint) {
+        if self.read().is_ok_and(|hints| hints.get(session) == Some(&hint)) {
             return Ok(false);
         }
-        let _lock = Lock::wait(&self.path.with_extension("lock"))?;
-        let mut hints = self.read();
-        hints.insert(session.to_owned(), hint);
-        let surplus = hints.len().saturating_sub(MAX_SESSIONS);
-        let newest: Map<_, _> = hints.into_iter().skip(surplus).collect();
-        files::replace(&self.path, &serde_json::to_vec(&newest)?)?;
+        record::update(&self.path, |hints: &mut Map<String, Value>| {
+            hints.insert(session.to_owned(), hint);
+            let surplus = hints.len().saturating_sub(MAX_SESSIONS);
+            *hints = mem::take(hints).into_iter().skip(surplus).collect();
+        })?;
         Ok(true)
     }
 
-    fn read(&self) -> Map<String, Value> {
-        serde_json::from_slice(&files::read_if_present(&self.path).unwrap_or_default()).unwrap_or_default()
+    pub(crate) fn read(&self) -> Result<Map<String, Value>, Unreadable> {
+        record::read(&self.path)
     }
 }

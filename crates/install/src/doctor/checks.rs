@@ -100,6 +100,13 @@ pub(super) fn saved_outputs(Installation { settings, .. }: &Installation) -> Che
     CheckResult::ok(format!("{megabytes:.1} MB in {}, each kept for {days}", outputs.folder().display()))
 }
 
+pub(super) fn stored_files(installation: &Installation) -> CheckResult {
+    match installation.problem("stored") {
+        Some(problem) => CheckResult { status: Health::Warn, ..problem },
+        None => CheckResult::ok("no stored file is damaged"),
+    }
+}
+
 pub(super) fn setup(Installation { settings, .. }: &Installation) -> CheckResult {
     let accounts = setup::survey(settings);
     if accounts.is_empty() {

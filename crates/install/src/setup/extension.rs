@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Context, Result, ensure};
 use store::files;
+use store::setups::Register;
 use transcript::Extension;
 
 use super::options::SetupOptions;
 use super::plugin_list::PluginList;
-use super::register::Register;
 use crate::program::lasting_path;
 
 /// The constants of an extension's source that `setup` rewrites.

@@ -3,12 +3,12 @@
 use std::path::{Path, absolute};
 
 use anyhow::{Context, Result};
+use store::setups::Register;
 use transcript::Agent;
 
 use super::entries;
 use super::json_file::JsonFile;
 use super::options::SetupOptions;
-use super::register::Register;
 
 /// Returns what it did, if there was anything to do.
 pub(super) fn run(agent: Agent, path: &Path, options: SetupOptions, register: &Register) -> Result<Option<String>> {

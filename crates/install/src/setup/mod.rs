@@ -7,7 +7,6 @@ mod instructions;
 mod json_file;
 mod options;
 mod plugin_list;
-mod register;
 mod settings_files;
 mod survey;
 mod user_file;
@@ -16,15 +15,16 @@ use std::path::{Path, absolute};
 
 use anyhow::Result;
 use settings::{Folders, Machine, Settings};
+use store::setups::Register;
 use transcript::{Agent, GuardPlace, Integration, Readiness};
 
 pub use self::options::SetupOptions;
-use self::register::Register;
 pub(crate) use self::survey::survey;
 
 /// Returns what to tell the user.
 pub fn run(agent: Agent, options: SetupOptions, settings: &Settings) -> Result<String> {
-    let (register, integration) = (Register::new(&settings.folders), agent.adapter().integration(&settings.machine()));
+    let (register, integration) =
+        (Register::of_changed(&settings.folders.data), agent.adapter().integration(&settings.machine()));
     let unchanged = || {
         let state = match options {
             SetupOptions { remove: true, .. } => "has nothing of ours",
@@ -38,7 +38,7 @@ pub fn run(agent: Agent, options: SetupOptions, settings: &Settings) -> Result<S
             let done = settings_files::run(agent, files, options, &register)?;
             if !options.dry_run {
                 let is_declined = !options.carry && !options.remove;
-                Register::without_carry(&settings.folders).note(&absolute(&files.settings)?, is_declined)?;
+                Register::without_carry(&settings.folders.data).note(&absolute(&files.settings)?, is_declined)?;
             }
             (Some(done), files.settings.parent())
         }
@@ -72,7 +72,7 @@ fn carry_outcome(agent: Agent, account: &Path, options: SetupOptions, settings: 
 
 /// Undoes every set-up, also those made under another environment.
 pub(crate) fn undo_all(folders: &Folders) -> Result<Option<String>> {
-    let (register, mut done) = (Register::new(folders), Vec::new());
+    let (register, mut done) = (Register::of_changed(&folders.data), Vec::new());
     for &agent in Agent::ALL {
         done.extend(match agent.adapter().integration(&Machine::new(folders)) {
             Integration::Settings(files) => settings_files::undo_all(agent, &files, &register)?,
@@ -80,7 +80,7 @@ pub(crate) fn undo_all(folders: &Folders) -> Result<Option<String>> {
             Integration::Extension(extension) => extension::undo_all(&extension, &register)?,
         });
     }
-    let without_carry = Register::without_carry(folders);
+    let without_carry = Register::without_carry(&folders.data);
     without_carry.files().iter().try_for_each(|file| without_carry.note(file, false))?;
     Ok((!done.is_empty()).then(|| done.join("\n")))
 }

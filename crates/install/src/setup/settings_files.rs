@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf, absolute};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
+use store::setups::Register;
 use transcript::{Agent, SettingsFiles};
 
 use super::entries;
 use super::json_file::JsonFile;
 use super::options::SetupOptions;
-use super::register::Register;
 
 /// What is to become of one file.
 struct Plan {

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf, absolute};
 
 use settings::Settings;
+use store::setups::Register;
 use transcript::{Agent, Host, Integration, Readiness, SettingsFiles, Syntax};
 
 use super::extension::Installed;
-use super::register::Register;
 use super::{entries, extension};
 
 /// One account of one agent that has something of ours.
@@ -34,10 +34,10 @@ pub(crate) fn survey(settings: &Settings) -> Vec<Account> {
 }
 
 fn find(agent: Agent, settings: &Settings, host: &dyn Host) -> Vec<Found> {
-    let register = Register::new(&settings.folders);
+    let register = Register::of_changed(&settings.folders.data);
     match agent.adapter().integration(host) {
         Integration::Settings(SettingsFiles { settings: usual, .. }) | Integration::HookFile(usual) => {
-            let without_carry = Register::without_carry(&settings.folders).files();
+            let without_carry = Register::without_carry(&settings.folders.data).files();
             let mut files = register.files();
             files.retain(|file| file.file_name() == usual.file_name());
             files.extend(absolute(&usual));

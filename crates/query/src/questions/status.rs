@@ -86,6 +86,12 @@ impl Status {
             detail: format!("{} cannot be read, such as {first}", hygiene::counted(reading.unreadable_logs, "log")),
             fix: "Give yourself read access to it, or move it out of the agent's folder.".into(),
         }));
+        let stored = store::health::unreadable_files(&settings.folders.data);
+        problems.extend((!stored.is_empty()).then(|| Problem {
+            id: "stored".into(),
+            detail: stored.join("; "),
+            fix: "What it holds has no effect. Mend it under its own name, or delete it.".into(),
+        }));
         let roots = settings.roots.iter().map(|root| {
             let under =
                 census.summaries.iter().filter(|summary| summary.log.agent == root.agent && summary.is_session());

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use super::database::{Database, SavedLog, Summaries};
 use super::watchdog::Watchdog;
 use crate::files::{self, Lock};
+use crate::inventory;
 use crate::state::FoldState;
 
 /// Without explicit flushes sled's files and memory grow a hundredfold.
@@ -141,7 +142,10 @@ impl Owner {
         if self.folder.exists() {
             // An abandoned database keeps its file open, so deleting that would free no space.
             let _ = fs::File::options().write(true).open(self.folder.join("db")).and_then(|file| file.set_len(0));
-            fs::remove_dir_all(&self.folder).or_else(|_| fs::remove_file(&self.folder))?;
+            inventory::delete(&self.folder, inventory::SLED)?;
+            if self.folder.is_file() {
+                fs::remove_file(&self.folder)?;
+            }
         }
         // A database that fails cannot be closed, so find out first whether there is room for one.
         let probe = self.folder.with_extension("probe");

@@ -1,0 +1,74 @@
+//! The name of every file that any release writes in our folders. Nothing else there is ours to delete or change:
+//! a folder may be a link to one of the user's, and an XDG variable may point at one.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use regex::Regex;
+
+use crate::files;
+
+/// Patterns for the names of the files in one folder.
+type Names = &'static [&'static str];
+/// Folders, each relative to one root and listed before the one that holds it, with the names of their files.
+pub type Tree = &'static [(&'static str, Names)];
+
+pub const CACHE: Tree = &[
+    ("verdicts/blobs", SLED_BLOBS),
+    ("verdicts", SLED_FILES),
+    ("details", DETAILS),
+    ("", &[r"index\.(sqlite|sqlite-wal|sqlite-shm|sqlite-journal|lock)", r"verdicts\.(lock|probe)", r"console\.html"]),
+];
+
+pub const DATA: Tree = &[
+    ("outputs", &["[0-9a-f]{12}", r"\.expired"]),
+    ("carry", CARRY),
+    (
+        "",
+        &[
+            r"(ledger|recalls|nudges)\.jsonl",
+            r"(setup|setup-no-carry|silence|windows)\.json",
+            r"(daemon|hook|nudges|setup|silence|windows)\.lock",
+        ],
+    ),
+];
+
+/// Sockets are not listed, since two homes can share this folder.
+pub const RUNTIME: Tree = &[("carry", CARRY), ("", &[])];
+
+pub(crate) const SLED: Tree = &[("blobs", SLED_BLOBS), ("", SLED_FILES)];
+const SLED_BLOBS: Names = &["[0-9]+"];
+const SLED_FILES: Names = &["conf", "db", r"snap\.[0-9A-F]{16}(\.generating)?"];
+pub(crate) const DETAILS: Names = &["[0-9a-f]{16}"];
+pub(crate) const CARRY: Names = &["(handoff|previous|leaving)-[a-z]+(-[0-9a-f]{16}){1,2}"];
+
+/// The files in `folder` that have one of these `names`, and any draft that a killed process has left. We make no links.
+pub(crate) fn files_in(folder: &Path, names: Names) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+    let draft = format!("{}[0-9A-Za-z]{{6}}", regex::escape(files::DRAFT_PREFIX));
+    let pattern = Regex::new(&format!("^({})$", [names, &[&draft]].concat().join("|"))).expect("the names are valid");
+    let is_ours = |entry: &fs::DirEntry| {
+        pattern.is_match(&entry.file_name().to_string_lossy()) && entry.file_type().is_ok_and(|kind| kind.is_file())
+    };
+    entries.flatten().filter(is_ours).map(|entry| entry.path()).collect()
+}
+
+/// Deletes our files under `root`, and each folder that is then empty. Returns how many files went.
+pub fn delete(root: &Path, tree: Tree) -> io::Result<usize> {
+    let mut count = 0;
+    for &(folder, names) in tree {
+        let folder = if folder.is_empty() { root.to_owned() } else { root.join(folder) };
+        for path in files_in(&folder, names) {
+            match fs::remove_file(&path) {
+                Ok(()) => count += 1,
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => {
+                    return Err(io::Error::new(error.kind(), format!("cannot delete {}: {error}", path.display())));
+                }
+            }
+        }
+        // This fails for a folder that holds anything else, and for a link.
+        let _ = fs::remove_dir(folder);
+    }
+    Ok(count)
+}
