@@ -1,7 +1,6 @@
 //! The ledger of shortened outputs that an agent keeps beside a log: one JSON line each, as gptme writes it.
 
 use std::collections::HashMap;
-use std::fs;
 
 use analysis::savings::{AgentLedger, Save};
 use jiff::tz::TimeZone;
@@ -12,15 +11,12 @@ use crate::Log;
 /// A missing ledger is an empty one.
 pub fn read_agent_ledger(log: &Log) -> AgentLedger {
     let mut ledger = AgentLedger::default();
-    let Some(path) = log.agent.layout().savings_ledger(&log.path).filter(|path| path.is_file()) else { return ledger };
-    let content = fs::read(&path).unwrap_or_else(|error| {
-        tracing::warn!("cannot read {}: {error}", path.display());
-        Vec::new()
-    });
+    let Some(path) = log.agent.layout().savings_ledger(&log.path) else { return ledger };
+    let content = settings::agent_files::text(&path);
 
     // Two rows with the same text are two saves, so each repeat gets a key of its own.
     let mut repeats = HashMap::<u64, u64>::new();
-    for line in transcript::decode(&content).lines().map(str::trim).filter(|line| !line.is_empty()) {
+    for line in content.lines().map(str::trim).filter(|line| !line.is_empty()) {
         match parse(line) {
             Some(save) => {
                 let repeat = repeats.entry(save.key).and_modify(|count| *count += 1).or_default();
@@ -33,7 +29,8 @@ pub fn read_agent_ledger(log: &Log) -> AgentLedger {
 }
 
 fn parse(line: &str) -> Option<Save> {
-    let row: Value = serde_json::from_str(line).ok()?;
+    const MAX_ROW_BYTES: usize = 64 << 10;
+    let row: Value = serde_json::from_str(Some(line).filter(|line| line.len() <= MAX_ROW_BYTES)?).ok()?;
     let saved = &row["saved_tokens"];
     let saved_tokens =
         saved.as_f64().or_else(|| saved.as_str()?.parse().ok()).filter(|tokens| (0.0..1e12).contains(tokens))?;

@@ -99,6 +99,9 @@ impl Fold {
         let mut bytes_passed = 0;
         log.source().read(log, position, &mut |record| {
             let mut goes_on = true;
+            if record.is_cut {
+                reader.note_cut_line();
+            }
             match record.bytes {
                 None => reader.skip_line(),
                 Some(bytes) => reader.read_line(bytes, host, &log.path, depth, &mut |event, reader| {
@@ -159,7 +162,7 @@ impl Fold {
             model: facts.model.clone(),
             client_version: facts.client_version,
             turns: facts.turns,
-            skipped_lines: self.reader.skipped_lines(),
+            omissions: self.reader.omissions(),
             started: self.first_event_at.unwrap_or(last_active),
             last_active,
             standing,

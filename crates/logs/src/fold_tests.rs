@@ -235,7 +235,7 @@ fn follows_like_one_pass(agent: Agent, acts: &[Act], changes: &[Change]) {
     let summary = catch_up(fold).summary(&settings.rules);
     let count = |is_wanted: fn(&&Act) -> bool| acts.iter().filter(is_wanted).count() as u64;
     assert_eq!(u64::from(summary.turns), count(|act| matches!(act, Act::Read { .. })));
-    assert_eq!(summary.skipped_lines, count(|act| matches!(act, Act::TornLine)));
+    assert_eq!(summary.omissions.skipped_lines, count(|act| matches!(act, Act::TornLine)));
 }
 
 proptest! {

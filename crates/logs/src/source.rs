@@ -80,4 +80,6 @@ pub struct Record<'a> {
     pub bookmark: Bookmark,
     /// `None` for a record that is too long to read.
     pub bytes: Option<&'a [u8]>,
+    /// Whether a long text in it has lost its middle.
+    pub is_cut: bool,
 }

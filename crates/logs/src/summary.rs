@@ -3,7 +3,7 @@
 use hygiene::{Context, Judgement, Standing, Worst};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use transcript::{Agent, Host, hash};
+use transcript::{Agent, Host, Omissions, hash};
 use ts_rs::TS;
 
 use crate::{Log, Stamp};
@@ -25,7 +25,7 @@ pub struct Summary {
     pub model: Option<String>,
     pub client_version: Option<[u32; 3]>,
     pub turns: u32,
-    pub skipped_lines: u64,
+    pub omissions: Omissions,
     pub started: Timestamp,
     pub last_active: Timestamp,
     pub standing: Standing,

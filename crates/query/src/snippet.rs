@@ -1,13 +1,22 @@
-//! The words around a search hit.
+//! The terms of a search, and the words around a hit.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use transcript::one_line;
 
+const MAX_PHRASES: usize = 32;
 const BYTES_BEFORE: usize = 60;
 const SNIPPET_WIDTH: usize = 220;
 const MAX_OCCURRENCES: usize = 200;
+
+/// Words in double quotes stay together. A piece with no letter or digit cannot be searched for.
+pub(crate) fn phrases(query: &str) -> Vec<String> {
+    let pieces = query.split('"').zip([false, true].into_iter().cycle());
+    let pieces =
+        pieces.flat_map(|(piece, is_quoted)| if is_quoted { vec![piece] } else { piece.split_whitespace().collect() });
+    pieces.filter(|piece| piece.chars().any(char::is_alphanumeric)).take(MAX_PHRASES).map(str::to_owned).collect()
+}
 
 /// The runs of letters and digits in `text`, which are what the index takes for words.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {

@@ -1,5 +1,6 @@
 //! The config, our folders, and what readers see of the machine. It knows of no session.
 
+pub mod agent_files;
 mod config;
 mod folders;
 mod machine;

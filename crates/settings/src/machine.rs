@@ -2,19 +2,18 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::io::Read;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use serde_json::Value;
-use store::files;
+
 use store::windows::ReportedWindows;
 use transcript::{Host, Syntax, WindowHint};
 
-use crate::Folders;
+use crate::{Folders, agent_files};
 
-const LARGEST_SETTINGS_FILE: u64 = 4 << 20;
 /// gptme has a settings file for each conversation, so a scan would otherwise keep thousands.
 const MAX_FILES_KEPT: usize = 256;
 
@@ -72,7 +71,7 @@ impl Host for Machine {
 
     fn text(&self, path: &Path) -> Arc<str> {
         let mut texts = self.texts.borrow_mut();
-        Arc::clone(texts.entry(path.to_owned()).or_insert_with(|| read(path).unwrap_or_default().into()))
+        Arc::clone(texts.entry(path.to_owned()).or_insert_with(|| agent_files::text(path).into()))
     }
 
     fn settings(&self, path: &Path, syntax: Syntax) -> Arc<Value> {
@@ -83,25 +82,10 @@ impl Host for Machine {
         if files.len() == MAX_FILES_KEPT {
             files.clear();
         }
-        Arc::clone(files.entry(path.to_owned()).or_insert_with(|| Arc::new(parse(path, syntax).unwrap_or_default())))
+        Arc::clone(files.entry(path.to_owned()).or_insert_with(|| Arc::new(agent_files::settings(path, syntax))))
     }
 
     fn window_hint(&self, session: &str) -> Option<WindowHint> {
         serde_json::from_value(self.settings(self.windows.path(), Syntax::Json).get(session)?.clone()).ok()
-    }
-}
-
-fn read(path: &Path) -> Option<String> {
-    let mut bytes = Vec::new();
-    files::open_regular(path).ok()?.take(LARGEST_SETTINGS_FILE).read_to_end(&mut bytes).ok()?;
-    Some(transcript::decode(&bytes).into())
-}
-
-fn parse(path: &Path, syntax: Syntax) -> Option<Value> {
-    let text = &read(path)?;
-    match syntax {
-        Syntax::Json => serde_json::from_str(text).ok(),
-        Syntax::Json5 => json5::from_str(text).ok(),
-        Syntax::Toml => toml::from_str(text).ok(),
     }
 }

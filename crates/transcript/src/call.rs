@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::touch::{Touch, patched_files};
+use crate::tree_size::json_fits_a_tree;
 use crate::{Text, ToolResult, one_line, outline, paths, shell};
 
 const LABEL_WIDTH: usize = 80;
@@ -153,8 +154,8 @@ impl Call<'_> {
 
 fn as_json_if_object<S: Serializer>(input: &Text<'_>, serializer: S) -> Result<S::Ok, S::Error> {
     let text = input.decode();
-    // What parses as a `Value` is safe to embed: no half emoji, no nesting that would stop a consumer.
-    let is_object = serde_json::from_str::<serde_json::Value>(&text).is_ok_and(|value| value.is_object());
+    // What fits a tree is safe to embed: no half emoji, no nesting that would stop a consumer.
+    let is_object = text.trim_start().starts_with('{') && json_fits_a_tree(&text);
     match serde_json::from_str::<&RawValue>(&text) {
         Ok(object) if is_object => object.serialize(serializer),
         _ => serializer.serialize_str(&text),

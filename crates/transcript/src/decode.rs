@@ -47,6 +47,19 @@ pub(crate) fn unquote(literal: &str) -> Cow<'_, str> {
     decoded.map_or(Cow::Borrowed(inner), Cow::Owned)
 }
 
+/// As [`unquote`], from at most `bytes` bytes of the literal's content.
+#[inline]
+pub(crate) fn unquote_start(literal: &str, bytes: usize) -> Cow<'_, str> {
+    if literal.len() <= bytes + 2 {
+        return unquote(literal);
+    }
+    let start = &literal[..literal.floor_char_boundary(bytes + 1)];
+    // Stop before an escape that the cut may have split.
+    let split = start.rfind('\\').filter(|at| start.len() - at < 6);
+    let whole = split.map_or(start, |at| start[..at].trim_end_matches('\\'));
+    Cow::Owned(unquote(&format!("{whole}\"")).into_owned())
+}
+
 struct LossyVisitor;
 
 impl Visitor<'_> for LossyVisitor {

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde::de::{Deserialize, Deserializer};
 
-use crate::decode::unquote;
+use crate::decode::{unquote, unquote_start};
+use crate::limits::MAX_WORD_BYTES;
 use crate::scan;
 
 /// No real counter comes near this, and sums of counters below it cannot overflow.
@@ -43,9 +44,14 @@ impl<'a> Json<'a> {
         if self.is_present() { self } else { other }
     }
 
-    /// The value if it is a string that is not empty.
+    /// The value if it is a string that is not empty. It is for ids, names and paths, so a long one is cut off.
     pub(crate) fn string(self) -> Option<Cow<'a, str>> {
-        (self.is_string() && self.0.len() > 2).then(|| unquote(self.0))
+        (self.is_string() && self.0.len() > 2).then(|| unquote_start(self.0, MAX_WORD_BYTES))
+    }
+
+    /// The whole of a string; empty if the value is something else.
+    pub(crate) fn prose(self) -> Cow<'a, str> {
+        if self.is_string() { unquote(self.0) } else { Cow::Borrowed("") }
     }
 
     pub(crate) fn owned(self) -> Option<String> {

@@ -3,6 +3,7 @@
 //! Everything that is known about an agent lives in its module under `agents`. This crate does no I/O:
 //! an agent's settings files reach it through [`Host`].
 
+mod abridge;
 mod adapter;
 mod agents;
 mod brief;
@@ -18,8 +19,10 @@ mod host;
 mod json;
 mod launch;
 mod layout;
+mod limits;
 mod lineage;
 pub mod models;
+mod omissions;
 mod open_calls;
 mod our_command;
 mod outline;
@@ -38,8 +41,10 @@ mod time;
 mod title;
 mod tokens;
 mod touch;
+mod tree_size;
 mod typed;
 
+pub use abridge::{Abridged, Abridger};
 pub use adapter::{
     Adapter, Extension, GuardPlace, HookInput, HookOutput, Hooks, Integration, Package, SettingsFiles, Shorten,
 };
@@ -55,7 +60,9 @@ pub use facts::Facts;
 pub use host::{Host, NoHost, Syntax, WindowHint};
 pub use launch::{FirstPrompt, Launch};
 pub use layout::{Layout, Role};
+pub use limits::MAX_TEXT_BYTES;
 pub use lineage::{Branch, Lineage, Place, Prefix};
+pub use omissions::Omissions;
 pub use open_calls::OpenCalls;
 pub use our_command::OurCommand;
 pub use outline::outline;
@@ -69,3 +76,4 @@ pub use time::parse_time;
 pub use title::is_small_talk;
 pub use tokens::{BYTES_PER_TOKEN, CONTEXT_BYTES_PER_TOKEN, OUTPUT_BYTES_PER_TOKEN, USUAL_IMAGE_TOKENS};
 pub use touch::Touch;
+pub use tree_size::fits_a_tree;

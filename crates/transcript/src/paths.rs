@@ -1,8 +1,10 @@
 //! Paths as logs spell them. They may come from another operating system, so they are text and not `Path`s.
 
+use crate::limits::as_word;
+
 /// Resolves `path` against `base`, with forward slashes and without `.` or `..`.
 pub fn resolve(base: Option<&str>, path: &str) -> String {
-    let base = base.filter(|_| !is_absolute(path)).unwrap_or_default();
+    let (base, path) = (as_word(base.filter(|_| !is_absolute(path)).unwrap_or_default()), as_word(path));
     let rooted = if base.is_empty() { path } else { base }.starts_with(SEPARATORS);
     let mut parts: Vec<&str> = Vec::new();
     for part in base.split(SEPARATORS).chain(path.split(SEPARATORS)) {

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::agents::DialectState;
 use crate::decode::{lossy, trim};
 use crate::dialect::{Out, Unreadable};
-use crate::{Agent, Ceiling, Depth, Event, Facts, Host, Seen};
+use crate::limits::{MAX_EVENTS, MAX_TURNS};
+use crate::{Agent, Ceiling, Depth, Event, Facts, Host, Omissions, Seen};
 
 /// The state between two lines of a log. It can be stored and resumed, together with its `seen`.
 #[derive(Serialize, Deserialize)]
@@ -15,7 +16,8 @@ pub struct Reader {
     agent: Agent,
     facts: Facts,
     state: DialectState,
-    skipped_lines: u64,
+    omissions: Omissions,
+    events: usize,
     #[serde(skip)]
     pub seen: Seen,
 }
@@ -24,7 +26,7 @@ impl Reader {
     pub fn new(agent: Agent, host: &dyn Host, log: &Path) -> Self {
         let mut facts = Facts::default();
         let state = DialectState::begin(agent, host, log, &mut facts);
-        Self { agent, facts, state, skipped_lines: 0, seen: Seen::default() }
+        Self { agent, facts, state, omissions: Omissions::default(), events: 0, seen: Seen::default() }
     }
 
     pub fn agent(&self) -> Agent {
@@ -50,12 +52,21 @@ impl Reader {
     }
 
     pub fn skipped_lines(&self) -> u64 {
-        self.skipped_lines
+        self.omissions.skipped_lines
+    }
+
+    pub fn omissions(&self) -> Omissions {
+        self.omissions
+    }
+
+    /// Counts a line that the caller hands over abridged.
+    pub fn note_cut_line(&mut self) {
+        self.omissions.cut_lines = self.omissions.cut_lines.saturating_add(1);
     }
 
     /// Counts a line that the caller could not hand over.
     pub fn skip_line(&mut self) {
-        self.skipped_lines += 1;
+        self.omissions.skipped_lines += 1;
     }
 
     /// Hands each event of `line` to `sink`, with the reader as that event's record left it.
@@ -92,7 +103,10 @@ impl Reader {
         depth: Depth,
         sink: &mut dyn FnMut(&Event<'_>, &Self),
     ) -> Result<(), Unreadable> {
-        if !record.starts_with('{') {
+        // Ids take room too, even those of records that give no event.
+        self.omissions.is_too_long |=
+            self.facts.turns >= MAX_TURNS || self.events.max(self.seen.as_slice().len() / 2) >= MAX_EVENTS;
+        if self.omissions.is_too_long || !record.starts_with('{') {
             return Err(Unreadable);
         }
         let knew_folder = self.facts.start_folder.is_some();
@@ -100,6 +114,7 @@ impl Reader {
         let mut out = Out { facts, seen, depth, at: None, aside: false, entry: 0, ahead: false, events: Vec::new() };
         self.state.read(record, &mut out)?;
         let events = out.events;
+        self.events += events.len();
         if !knew_folder && self.facts.start_folder.is_some() {
             self.state.load_settings(host, log, self.facts.start_folder.as_deref());
         }

@@ -10,6 +10,7 @@ use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, Visitor};
 
 use crate::decode::unquote;
+use crate::limits::MAX_VALUES;
 
 const BLOCK: usize = 16;
 
@@ -145,7 +146,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn members(&mut self, opening: u8, closing: u8) -> Result<Members<'_, 'a>> {
-        self.eat(opening).then_some(Members { scanner: self, closing, is_first: true }).ok_or(Malformed)
+        self.eat(opening).then_some(Members { scanner: self, closing, count: 0 }).ok_or(Malformed)
     }
 }
 
@@ -194,7 +195,7 @@ impl<'a> de::Deserializer<'a> for &mut Scanner<'a> {
 struct Members<'s, 'a> {
     scanner: &'s mut Scanner<'a>,
     closing: u8,
-    is_first: bool,
+    count: usize,
 }
 
 impl Members<'_, '_> {
@@ -203,7 +204,8 @@ impl Members<'_, '_> {
         if self.scanner.eat(self.closing) {
             return Ok(false);
         }
-        (std::mem::take(&mut self.is_first) || self.scanner.eat(b',')).then_some(true).ok_or(Malformed)
+        self.count += 1;
+        (self.count == 1 || self.count <= MAX_VALUES && self.scanner.eat(b',')).then_some(true).ok_or(Malformed)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The ids met so far in one log.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::hash::{BuildHasherDefault, Hasher};
 
 use crate::Place;
@@ -19,7 +20,7 @@ pub fn is_unique_id(id: &str) -> bool {
 #[derive(Clone, Debug, Default)]
 pub struct Seen {
     list: Vec<u64>,
-    set: HashSet<u64, BuildHasherDefault<AsItIs>>,
+    places: HashMap<u64, Place, BuildHasherDefault<AsItIs>>,
 }
 
 /// The keys are hashes already.
@@ -43,21 +44,19 @@ impl Hasher for AsItIs {
 impl Seen {
     /// Returns whether `key` is new.
     pub(crate) fn insert(&mut self, key: u64) -> bool {
-        let is_new = self.set.insert(key);
-        if is_new {
-            self.list.push(key);
-        }
-        is_new
+        let Entry::Vacant(vacant) = self.places.entry(key) else { return false };
+        self.list.push(key);
+        vacant.insert(self.list.len() as Place);
+        true
     }
 
     pub fn contains(&self, key: u64) -> bool {
-        self.set.contains(&key)
+        self.places.contains_key(&key)
     }
 
-    /// The place of the record that brought `key`. Searching from the end is quick, since parents are mostly near.
+    /// The place of the record that brought `key`.
     pub(crate) fn place_of(&self, key: u64) -> Option<Place> {
-        let index = self.contains(key).then(|| self.list.iter().rposition(|&known| known == key))??;
-        Some(index as Place + 1)
+        self.places.get(&key).copied()
     }
 
     pub(crate) fn last_place(&self) -> Place {
@@ -71,6 +70,6 @@ impl Seen {
 
 impl From<Vec<u64>> for Seen {
     fn from(list: Vec<u64>) -> Self {
-        Self { set: list.iter().copied().collect(), list }
+        Self { places: list.iter().copied().zip(1..).collect(), list }
     }
 }

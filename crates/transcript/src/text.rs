@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Serialize, Serializer};
 
-use crate::decode::unquote;
+use crate::decode::{unquote, unquote_start};
 use crate::json::{Json, fields};
 
 /// A piece of text, held as the log spells it.
@@ -94,15 +94,9 @@ impl<'a> Text<'a> {
     pub fn head(&self, bytes: usize) -> Cow<'_, str> {
         match &self.0 {
             Form::Plain(text) => Cow::Borrowed(&text[..text.floor_char_boundary(bytes)]),
-            Form::Literal(raw) if raw.len() > bytes + 2 => {
-                let start = &raw[..raw.floor_char_boundary(bytes + 1)];
-                // Stop before an escape that the cut may have split.
-                let split = start.rfind('\\').filter(|at| start.len() - at < 6);
-                let whole = split.map_or(start, |at| start[..at].trim_end_matches('\\'));
-                Cow::Owned(unquote(&format!("{whole}\"")).into_owned())
-            }
+            Form::Literal(raw) => unquote_start(raw, bytes),
             Form::Lines(lines) => lines[0].head(bytes),
-            _ => self.decode(),
+            Form::Empty => Cow::Borrowed(""),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::limits::as_word;
 use crate::paths;
 
 /// A file that a call reads or changes.
@@ -14,7 +15,7 @@ pub struct Touch {
 
 impl Touch {
     pub(crate) fn read(folder: Option<&str>, path: &str, range: &str) -> Self {
-        Self { path: paths::resolve(folder, path), read: Some(range.to_owned()) }
+        Self { path: paths::resolve(folder, path), read: Some(as_word(range).to_owned()) }
     }
 
     pub(crate) fn edit(folder: Option<&str>, path: &str) -> Self {
@@ -25,5 +26,7 @@ impl Touch {
 /// The files named by a patch in Codex's format or as a unified diff.
 pub(crate) fn patched_files(patch: &str) -> impl Iterator<Item = &str> {
     const HEADINGS: [&str; 5] = ["*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: ", "+++ b/"];
-    patch.lines().filter_map(|line| HEADINGS.iter().find_map(|heading| line.strip_prefix(heading))).map(str::trim)
+    const MAX_FILES: usize = 1_000;
+    let files = patch.lines().filter_map(|line| HEADINGS.iter().find_map(|heading| line.strip_prefix(heading)));
+    files.map(str::trim).take(MAX_FILES)
 }

@@ -55,6 +55,8 @@ const PERSONAL_WORDS: [&str; 14] = [
 ];
 /// Each block is searched for to the end of the message, so their number is bounded.
 const MAX_BLOCKS: usize = 200;
+/// The same holds for briefs. A message with more of them is a paste of something else.
+const MAX_BRIEFS: usize = 16;
 const REMINDER: [&str; 2] = ["<system-reminder>", "</system-reminder>"];
 /// How agents hand a plan that the user approved to a fresh context.
 const PLAN_OPENINGS: [&str; 3] =
@@ -157,7 +159,7 @@ impl<'t> Tag<'t> {
 
 /// A block counts where it begins a line, outside fenced code: elsewhere the person is quoting it.
 fn without_blocks<'t>(text: &'t str, injected: &mut Vec<Injection<'static>>) -> Cow<'t, str> {
-    let has_brief = text.contains(BRIEF_OPENING);
+    let has_brief = text.contains(BRIEF_OPENING) && text.matches(BRIEF_OPENING).nth(MAX_BRIEFS).is_none();
     if !has_brief && !text.contains('<') {
         return text.into();
     }

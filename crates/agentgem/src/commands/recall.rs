@@ -9,7 +9,7 @@ use hooks::{OutputGuard, Wanted};
 use regex::bytes::Regex;
 
 use crate::app;
-use crate::arguments::parse_range;
+use crate::range::parse_range;
 
 #[derive(Args)]
 pub(crate) struct Arguments {

@@ -11,7 +11,8 @@ use query::{Client, LookaheadQuery, MapQuery};
 use settings::Settings;
 
 use crate::app::{self, App};
-use crate::arguments::{SessionArg, parse_range};
+use crate::arguments::SessionArg;
+use crate::range::parse_range;
 use crate::view;
 use crate::view::events::JsonEvents;
 use crate::view::pager::Pager;

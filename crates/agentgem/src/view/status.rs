@@ -55,6 +55,8 @@ fn daemon(daemon: &DaemonStatus) -> String {
     format!("{} The daemon is {doing} {}\n", "●".paint(GOOD), details.paint(DIM))
 }
 
+const FILES_SHOWN: usize = 3;
+
 /// What went wrong, and what was not seen.
 pub(crate) fn warnings(status: &Status) -> String {
     let mut text = String::new();
@@ -71,6 +73,13 @@ pub(crate) fn warnings(status: &Status) -> String {
     let counts: Vec<String> = counts.into_iter().flatten().collect();
     if !counts.is_empty() {
         text += &(format!("In {}: {}.", counted(reading.logs, "log"), counts.join(", ")).paint(DIM) + "\n");
+    }
+    for file in reading.incomplete.iter().take(FILES_SHOWN) {
+        text += &(style::safe(&format!("Not read in full: {file}.")).paint(DIM) + "\n");
+    }
+    if reading.incomplete_files > FILES_SHOWN {
+        let more = counted(reading.incomplete_files - FILES_SHOWN, "more file");
+        text += &(format!("Nor {more}; see reading.incomplete in `agentgem status --json`.").paint(DIM) + "\n");
     }
     if text.is_empty() { text } else { format!("\n{text}") }
 }

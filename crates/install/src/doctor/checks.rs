@@ -43,10 +43,15 @@ pub(super) fn unreadable_logs(Installation { status, .. }: &Installation) -> Che
 }
 
 pub(super) fn skipped_lines(Installation { status, .. }: &Installation) -> CheckResult {
+    const WHERE_NAMED: &str = "`agentgem status` names the files, each with its cause.";
     let logs = counted(status.reading.logs_with_skipped_lines, "log");
-    match status.reading.skipped_lines {
-        0 => CheckResult::ok("no line was skipped"),
-        count => CheckResult::warn(format!("{} skipped in {logs}", counted(count, "line")), FORMAT_FIX),
+    match (status.reading.skipped_lines, status.reading.incomplete_files) {
+        (0, 0) => CheckResult::ok("no line was skipped"),
+        (0, files) => CheckResult::warn(format!("{} not read in full", counted(files, "file")), WHERE_NAMED),
+        (lines, _) => CheckResult::warn(
+            format!("{} skipped in {logs}", counted(lines, "line")),
+            format!("{WHERE_NAMED} {FORMAT_FIX}"),
+        ),
     }
 }
 

@@ -6,26 +6,29 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use store::files::open_regular;
+use transcript::{Abridged, Abridger, MAX_TEXT_BYTES};
 
 use super::file::{is_compressed, open_at};
 use crate::{Bookmark, Position, Record, Stamp};
 
-/// A longer line is skipped without being held in memory.
-const LONGEST_LINE: usize = 64 << 20;
+/// A longer line is abridged as it is read.
+const LONGEST_WHOLE_LINE: usize = 1 << 20;
+/// A longer line is skipped. Until it has its line break, a line is read again whenever it grows.
+const LONGEST_LINE: u64 = 64 << 20;
 const READ_SIZE: usize = 128 << 10;
 /// How much of each end of the part already read is compared, so that the check costs the same for any size.
 const WITNESS_BYTES: usize = 512;
 
 type Take<'t> = dyn FnMut(Record<'_>) -> bool + 't;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Cursor {
     stamp: Stamp,
     offset: u64,
     state: CursorState,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct CursorState {
     first_bytes: Vec<u8>,
     last_bytes: Vec<u8>,
@@ -81,10 +84,10 @@ impl Cursor {
     fn read_lines(&mut self, mut source: impl Read, take: &mut Take<'_>) -> io::Result<()> {
         let expected = usize::try_from(self.stamp.size.saturating_sub(self.offset)).unwrap_or(usize::MAX);
         let mut buffer = Vec::with_capacity(expected.saturating_add(64).min(2 * READ_SIZE));
+        // The buffer holds the start of a line, so only what is added can hold its end.
+        let mut searched = 0;
         loop {
-            // The buffer holds the start of a line, so only what is added can hold its end.
-            let searched = buffer.len();
-            if source.by_ref().take(READ_SIZE as u64).read_to_end(&mut buffer)? == 0 {
+            if !read_more(&mut source, &mut buffer)? && searched == buffer.len() {
                 self.take_unended_line(&buffer, take);
                 return Ok(());
             }
@@ -94,8 +97,12 @@ impl Cursor {
             if !self.take_ended_lines(&mut buffer, searched, take) {
                 return Ok(());
             }
-            if buffer.len() > LONGEST_LINE && !self.begin_skipping(&mut buffer, take) {
-                return Ok(());
+            searched = buffer.len();
+            if searched > LONGEST_WHOLE_LINE {
+                if !self.take_long_line(&mut source, &mut buffer, take)? {
+                    return Ok(());
+                }
+                searched = 0;
             }
         }
     }
@@ -106,7 +113,7 @@ impl Cursor {
         let wants_more = memchr::memchr_iter(b'\n', &buffer[searched..]).all(|found| {
             let (line, bookmark) = (&buffer[start..searched + found], Bookmark(self.offset + start as u64));
             start += line.len() + 1;
-            take(Record { bookmark, bytes: (line.len() <= LONGEST_LINE).then_some(line) })
+            take_line(bookmark, line, take)
         });
         self.consume(buffer, start);
         wants_more
@@ -116,17 +123,39 @@ impl Cursor {
     fn take_unended_line(&mut self, line: &[u8], take: &mut Take<'_>) {
         let whole = &line[..transcript::complete_prefix(line)];
         if !whole.is_empty() {
-            take(Record { bookmark: Bookmark(self.offset), bytes: Some(whole) });
+            take_line(Bookmark(self.offset), whole, take);
             self.pass(whole);
         }
     }
 
-    /// Gives up on the line that `buffer` holds the start of. Returns whether `take` wants more.
-    fn begin_skipping(&mut self, buffer: &mut Vec<u8>, take: &mut Take<'_>) -> bool {
-        let bookmark = Bookmark(self.offset);
-        self.skip_to_next_line(buffer);
-        buffer.shrink_to(2 * READ_SIZE);
-        take(Record { bookmark, bytes: None })
+    /// Reads to the end of the line that `buffer` holds the start of, and leaves there what follows that line.
+    /// Returns whether to go on.
+    fn take_long_line(
+        &mut self,
+        source: &mut impl Read,
+        buffer: &mut Vec<u8>,
+        take: &mut Take<'_>,
+    ) -> io::Result<bool> {
+        // This cursor stays before the line until the line is taken.
+        let (mut ahead, mut abridger) = (self.clone(), Abridger::new(MAX_TEXT_BYTES));
+        let (is_ended, is_too_long) = loop {
+            let end = memchr::memchr(b'\n', buffer);
+            let piece = &buffer[..end.unwrap_or(buffer.len())];
+            let is_too_long = ahead.offset - self.offset + piece.len() as u64 > LONGEST_LINE;
+            abridger.feed(piece);
+            ahead.consume(buffer, end.map_or(buffer.len(), |end| end + 1));
+            if end.is_some() || is_too_long || abridger.has_given_up() || !read_more(source, buffer)? {
+                break (end.is_some(), is_too_long);
+            }
+        };
+        let abridged = abridger.finish().filter(|_| !is_too_long);
+        let is_half_written = |line: &[u8]| transcript::complete_prefix(line) < line.trim_ascii_end().len().max(1);
+        if !is_ended && abridged.as_ref().is_some_and(|abridged| is_half_written(&abridged.line)) {
+            return Ok(false);
+        }
+        ahead.state.is_skipping = !is_ended && abridged.is_none();
+        let start = std::mem::replace(self, ahead).offset;
+        Ok(take_abridged(Bookmark(start), abridged, take))
     }
 
     fn skip_to_next_line(&mut self, buffer: &mut Vec<u8>) {
@@ -147,4 +176,24 @@ impl Cursor {
         last_bytes.extend(&bytes[bytes.len().saturating_sub(WITNESS_BYTES)..]);
         last_bytes.drain(..last_bytes.len().saturating_sub(WITNESS_BYTES));
     }
+}
+
+/// Returns whether there was more.
+fn read_more(source: &mut impl Read, buffer: &mut Vec<u8>) -> io::Result<bool> {
+    Ok(source.take(READ_SIZE as u64).read_to_end(buffer)? > 0)
+}
+
+/// A line that is only just too long may have come whole, and must be treated as if it had not.
+fn take_line(bookmark: Bookmark, line: &[u8], take: &mut Take<'_>) -> bool {
+    if line.len() <= LONGEST_WHOLE_LINE {
+        return take(Record { bookmark, bytes: Some(line), is_cut: false });
+    }
+    let mut abridger = Abridger::new(MAX_TEXT_BYTES);
+    abridger.feed(line);
+    take_abridged(bookmark, abridger.finish(), take)
+}
+
+fn take_abridged(bookmark: Bookmark, abridged: Option<Abridged>, take: &mut Take<'_>) -> bool {
+    let is_cut = abridged.as_ref().is_some_and(|abridged| abridged.is_cut);
+    take(Record { bookmark, bytes: abridged.as_ref().map(|abridged| &abridged.line[..]), is_cut })
 }

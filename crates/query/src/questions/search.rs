@@ -12,10 +12,8 @@ use ts_rs::TS;
 
 use crate::reread::snippets;
 use crate::scope::Scope;
-use crate::snippet::{occurrences, words};
+use crate::snippet::{occurrences, phrases, words};
 use crate::{Filter, Needs, QueryContext, Question, Refusal};
-
-const MAX_PHRASES: usize = 32;
 
 #[derive(Serialize, Deserialize)]
 pub struct SearchQuery {
@@ -44,14 +42,6 @@ pub struct Hit {
     pub snippet: String,
     /// Where the words are in the snippet: start and end, counted in Unicode characters from 0.
     pub highlights: Vec<[usize; 2]>,
-}
-
-/// Words in double quotes stay together. A piece with no letter or digit cannot be searched for.
-fn phrases(query: &str) -> Vec<String> {
-    let pieces = query.split('"').zip([false, true].into_iter().cycle());
-    let pieces =
-        pieces.flat_map(|(piece, is_quoted)| if is_quoted { vec![piece] } else { piece.split_whitespace().collect() });
-    pieces.filter(|piece| piece.chars().any(char::is_alphanumeric)).take(MAX_PHRASES).map(str::to_owned).collect()
 }
 
 impl Question for SearchQuery {

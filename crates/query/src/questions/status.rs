@@ -1,16 +1,19 @@
 //! The daemon's health, the live sessions, and what we could not see.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use catalog::{Problem, Tracker};
+use hygiene::counted;
 use jiff::Timestamp;
-use logs::{Adviser, Session};
+use logs::{Adviser, Session, Summary};
 use serde::{Deserialize, Serialize};
 use store::silence::Silence;
-use transcript::Agent;
+use transcript::{Agent, Omissions};
 
 use crate::{DaemonStatus, Needs, QueryContext, Question};
 
-const UNREADABLE_NAMED: usize = 20;
+const FILES_NAMED: usize = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Status {
@@ -44,6 +47,12 @@ pub struct Reading {
     pub unreadable_logs: usize,
     /// The first few, each with its cause.
     pub unreadable: Vec<String>,
+    /// The logs with lines that were skipped or cut, and the agents' other files that were passed over.
+    #[serde(default)]
+    pub incomplete_files: usize,
+    /// The first few, each with its cause.
+    #[serde(default)]
+    pub incomplete: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,8 +77,8 @@ impl Status {
         let mut reading =
             Reading { logs: census.summaries.len(), unreadable_logs: census.unreadable.len(), ..Reading::default() };
         for summary in &census.summaries {
-            reading.skipped_lines += summary.skipped_lines;
-            reading.logs_with_skipped_lines += usize::from(summary.skipped_lines > 0);
+            reading.skipped_lines += summary.omissions.skipped_lines;
+            reading.logs_with_skipped_lines += usize::from(summary.omissions.skipped_lines > 0);
             reading.logs_without_turns += usize::from(summary.turns == 0 && summary.stamp.size > 0);
             if summary.turns > 0 && summary.standing.context.limit_guessed {
                 reading.guessed_limits += 1;
@@ -78,12 +87,15 @@ impl Status {
         }
         reading.guessed_models.sort();
         reading.guessed_models.dedup();
-        census.unreadable.truncate(UNREADABLE_NAMED);
+        census.unreadable.truncate(FILES_NAMED);
+        reading.incomplete = incomplete_files(&census.summaries);
+        reading.incomplete_files = reading.incomplete.len();
+        reading.incomplete.truncate(FILES_NAMED);
 
         let mut problems = tracker.problems.list();
         problems.extend(census.unreadable.first().map(|first| Problem {
             id: "logs".into(),
-            detail: format!("{} cannot be read, such as {first}", hygiene::counted(reading.unreadable_logs, "log")),
+            detail: format!("{} cannot be read, such as {first}", counted(reading.unreadable_logs, "log")),
             fix: "Give yourself read access to it, or move it out of the agent's folder.".into(),
         }));
         let stored = store::health::unreadable_files(&settings.folders.data);
@@ -117,4 +129,22 @@ impl Status {
             snoozed_until: Silence::read(&settings.folders.data).snoozed_until.filter(|&until| until > now),
         }
     }
+}
+
+/// Settings come first, since one file of them bears on many sessions. Of the logs, the latest do.
+fn incomplete_files(summaries: &[Arc<Summary>]) -> Vec<String> {
+    let mut logs: Vec<_> = summaries.iter().filter(|summary| summary.omissions != Omissions::default()).collect();
+    logs.sort_by_key(|summary| (std::cmp::Reverse(summary.last_active), &summary.log.path));
+    let logs = logs.into_iter().map(|summary| (summary.log.path.clone(), describe(summary.omissions)));
+    let files = settings::agent_files::passed_over().into_iter().chain(logs);
+    files.map(|(path, cause)| format!("{}: {cause}", path.display())).collect()
+}
+
+fn describe(Omissions { skipped_lines, cut_lines, is_too_long }: Omissions) -> String {
+    let parts = [
+        is_too_long.then(|| "it has more turns or events than are read".to_owned()),
+        (skipped_lines > 0).then(|| format!("{} skipped", counted(skipped_lines, "line"))),
+        (cut_lines > 0).then(|| format!("{} read without the middle of a long text", counted(cut_lines, "line"))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }

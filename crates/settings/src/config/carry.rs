@@ -25,7 +25,7 @@ impl CarrySettings {
         }
 
         let off = Self { enabled: false };
-        let Ok(bytes) = store::files::read_if_present(path) else { return off };
+        let Ok(bytes) = super::bytes::read(path) else { return off };
         // The zeros are those of UTF-16.
         let text = transcript::decode(&bytes).replace('\0', "");
         let is_first =

@@ -15,6 +15,8 @@ use super::quiet_hours::QuietHours;
 use super::{CarrySettings, GuardSettings};
 
 const SMALLEST_LIMIT: u64 = 1_000;
+/// For each agent. Every log and every file event is compared with all of them.
+const MAX_ROOTS: usize = 500;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -86,7 +88,7 @@ type Mistake = (Vec<String>, String);
 impl ConfigFile {
     pub(crate) fn read(path: &Path) -> Result<Self, ConfigError> {
         let error = |line, key, cause| ConfigError { path: path.to_owned(), line, key, cause };
-        let bytes = store::files::read_if_present(path).map_err(|cause| error(None, None, cause.to_string()))?;
+        let bytes = super::bytes::read(path).map_err(|cause| error(None, None, cause.to_string()))?;
         let text = decode_strictly(&bytes).map_err(|cause| {
             let line = bytes[..cause.valid_up_to()].split(|&byte| byte == b'\n').count();
             error(None, None, format!("line {line} is not UTF-8; save the file again as UTF-8"))
@@ -127,6 +129,9 @@ impl ConfigFile {
                 &["roots", agent.name()],
                 "must begin with / or ~, since the daemon has no current folder",
             ));
+        }
+        if let Some((agent, _)) = self.roots.iter().find(|(_, paths)| paths.len() > MAX_ROOTS) {
+            return Some(at(&["roots", agent.name()], &format!("may have at most {MAX_ROOTS} paths")));
         }
         if let Some((key, cause)) = self.guard.mistake() {
             return Some(at(&["guard", key], cause));

@@ -1,5 +1,6 @@
 //! The optional config file.
 
+mod bytes;
 mod carry;
 mod file;
 mod guard;

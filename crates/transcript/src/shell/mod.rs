@@ -21,6 +21,9 @@ pub(crate) fn touches(script: &str, folder: Option<&str>) -> Vec<Touch> {
 fn collect(script: &str, mut folder: Option<String>, nesting: u8, found: &mut Vec<Touch>) {
     let commands = parse(script);
     for (index, command) in commands.iter().enumerate() {
+        if found.len() >= MAX_TOUCHES {
+            return;
+        }
         let here = folder.as_deref();
         let (program, arguments) = command.program();
         match (program, arguments) {
@@ -33,13 +36,13 @@ fn collect(script: &str, mut folder: Option<String>, nesting: u8, found: &mut Ve
             ("apply_patch" | "applypatch" | "patch" | "git", _) => {
                 if program != "git" || arguments.first().is_some_and(|verb| verb == "apply") {
                     let patches = arguments.iter().map(String::as_str).chain([command.here_document.as_str()]);
-                    found.extend(patches.flat_map(patched_files).map(|path| Touch::edit(here, path)));
+                    found.extend(patches.flat_map(patched_files).take(MAX_TOUCHES).map(|path| Touch::edit(here, path)));
                 }
             }
             _ => {
                 let (files, range) = operands(program, arguments);
                 let range = range.and_then(|own| range_through_pipe(own, &commands[index..]));
-                for path in files.into_iter().filter(|path| is_plain_path(path)) {
+                for path in files.into_iter().filter(|path| is_plain_path(path)).take(MAX_TOUCHES) {
                     match &range {
                         Some(range) => found.push(Touch::read(here, path, range)),
                         None if edits_in_place(program, arguments) => found.push(Touch::edit(here, path)),
@@ -48,7 +51,7 @@ fn collect(script: &str, mut folder: Option<String>, nesting: u8, found: &mut Ve
                 }
             }
         }
-        let written = command.writes.iter().filter(|path| is_plain_path(path));
+        let written = command.writes.iter().filter(|path| is_plain_path(path)).take(MAX_TOUCHES);
         found.extend(written.map(|path| Touch::edit(folder.as_deref(), path)));
     }
 }
@@ -96,7 +99,8 @@ fn operands<'a>(program: &str, arguments: &'a [String]) -> (Vec<&'a str>, Option
 
 /// `nl FILE | sed -n 1,80p` reads those lines, while `cat FILE | wc` and `cat FILE > COPY` show the model none.
 fn range_through_pipe(mut range: String, pipeline: &[Command]) -> Option<String> {
-    for (index, stage) in pipeline.iter().enumerate() {
+    const MAX_STAGES: usize = 16;
+    for (index, stage) in pipeline.iter().enumerate().take(MAX_STAGES) {
         if index > 0 {
             let (program, arguments) = stage.program();
             range.push_str(&operands(program, arguments).1?);

@@ -8,6 +8,9 @@ use crate::paths;
 /// Words that run the command after them.
 const WRAPPERS: [&str; 12] = ["sudo", "env", "time", "command", "exec", "nice", "do", "then", "else", "if", "{", "!"];
 
+/// Words, spaces and operators. A quoted text or a here-document of any length counts once.
+const MAX_TOKENS: usize = 10_000;
+
 #[derive(Debug, Default)]
 pub(super) struct Command {
     words: Vec<String>,
@@ -39,9 +42,10 @@ pub(super) fn parse(script: &str) -> Vec<Command> {
     let mut input = script.chars().peekable();
     let (mut commands, mut current) = (Vec::new(), Command::default());
     let mut awaited: Vec<(usize, String)> = Vec::new();
-    while let Some(&character) = input.peek() {
+    for _ in 0..MAX_TOKENS {
+        let Some(&character) = input.peek() else { break };
         match character {
-            ' ' | '\t' | '\r' => drop(input.next()),
+            ' ' | '\t' | '\r' => while input.next_if(|next| matches!(next, ' ' | '\t' | '\r')).is_some() {},
             '#' => while input.next_if(|&next| next != '\n').is_some() {},
             '>' => redirect(&mut input, &mut current, true),
             '<' => {

@@ -22,10 +22,11 @@ pub(super) fn of(result: &ToolResult<'_>, head: &str, structured: Json<'_>) -> O
     } else if begins("User has approved") {
         let text = result.text.decode();
         let named = text.lines().take(5).find_map(|line| line.strip_prefix(PLAN_FILE)).map(str::to_owned);
-        Some(Meaning::PlanApproved { plan: field("plan")?, file: field("filePath").or(named) })
+        let plan = Some(structured.get("plan").prose().into_owned()).filter(|plan| !plan.is_empty())?;
+        Some(Meaning::PlanApproved { plan, file: field("filePath").or(named) })
     } else if begins("Your questions have been answered") || begins("User has answered") {
         let answers = structured.get("answers").entries().into_iter();
-        let lines: Vec<String> = answers.map(|(question, answer)| format!("[{question}] {}", answer.word())).collect();
+        let lines: Vec<String> = answers.map(|(question, answer)| format!("[{question}] {}", answer.prose())).collect();
         (!lines.is_empty()).then(|| Meaning::UserSaid(lines.join("\n")))
     } else {
         head.strip_prefix("Task #")?.split_once(" created")?.0.parse().ok().map(Meaning::TodoAdded)

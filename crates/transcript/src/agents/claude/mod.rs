@@ -213,7 +213,8 @@ impl Claude {
             Content::Blocks(blocks) => {
                 for block in blocks {
                     match &*block.kind.word() {
-                        "tool_result" => tools::read_result(&block, record.tool_use_result, out),
+                        // The client's own copy is of one result.
+                        "tool_result" => tools::read_result(&block, std::mem::take(&mut record.tool_use_result), out),
                         "text" => texts.push(block.text.text()),
                         "image" | "document" => images += 1,
                         _ => {}

@@ -34,6 +34,7 @@ impl Prompts {
         out: &mut Out<'a, '_>,
     ) {
         let (mut others, mut has_command) = (Vec::new(), false);
+        let is_notification = !texts.is_empty() && record.origin.get("kind").word() == "task-notification";
         for text in texts {
             let Some(text) = after_notes(text, out) else { continue };
             let head = text.head(400).trim_start().to_owned();
@@ -46,7 +47,7 @@ impl Prompts {
                 if record.is_meta.is_true() || record.kind.word() == "system" {
                     self.end_local_command(out);
                 }
-            } else if let Some((source, label)) = classify(record, &head) {
+            } else if let Some((source, label)) = classify(record, &head, is_notification) {
                 self.read_injected(source, label, text, out);
             } else {
                 others.push(text);
@@ -108,9 +109,8 @@ fn typed_command(text: &str) -> Option<String> {
 }
 
 /// For a text that is the client's from start to end. `head` is its beginning.
-fn classify(record: &Record<'_>, head: &str) -> Option<(Source, Cow<'static, str>)> {
+fn classify(record: &Record<'_>, head: &str, is_notification: bool) -> Option<(Source, Cow<'static, str>)> {
     let opens = |openings: &[&str]| openings.iter().any(|opening| head.starts_with(opening));
-    let is_notification = record.origin.get("kind").word() == "task-notification";
     Some(if record.is_compact_summary.is_true() || opens(&["This session is being continued from a previous"]) {
         (Source::Summary, "compaction summary".into())
     } else if let Some(folder) = head.strip_prefix(SKILL_OPENING) {

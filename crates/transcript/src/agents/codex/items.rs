@@ -108,7 +108,7 @@ fn script(command: Json<'_>) -> Text<'static> {
     if command.is_string() {
         return command.text().into_owned();
     }
-    let words: Vec<_> = command.items().into_iter().map(Json::word).collect();
+    let words: Vec<_> = command.items().into_iter().map(Json::prose).collect();
     match &words[..] {
         [_, flags, script] if flags == "-lc" || flags == "-c" => script.to_string().into(),
         _ => shlex::try_join(words.iter().map(|word| &**word)).unwrap_or_default().into(),
@@ -120,7 +120,7 @@ pub(super) fn nested_call<'a>(item: &Payload<'a>) -> Call<'a> {
     let (tool, input, action) = if item.changes.is_present() {
         let files = item.changes.entries().into_iter();
         let patch =
-            files.map(|(path, change)| format!("*** Update File: {path}\n{}\n", change.get("unified_diff").word()));
+            files.map(|(path, change)| format!("*** Update File: {path}\n{}\n", change.get("unified_diff").prose()));
         let patch = Text::from(patch.collect::<String>());
         ("apply_patch", patch.clone(), Action::Patch(patch))
     } else {

@@ -9,6 +9,8 @@ use crate::{Host, Layout, Role};
 const FOLDERS: [&str; 2] = ["sessions", "archived_sessions"];
 /// A line is appended whenever a thread is named, so its last line holds.
 const NAMES: &str = "session_index.jsonl";
+/// How many lines may name a thread's id without being about that thread.
+const MAX_MENTIONS: usize = 16;
 const DEEPEST: usize = 4;
 
 pub(super) fn usual_home(host: &dyn Host) -> PathBuf {
@@ -39,7 +41,7 @@ impl Layout for CodexLayout {
 
     fn stored_name(&self, host: &dyn Host, log: &Path, id: &str) -> Option<String> {
         let names = host.text(&home_of(host, log).join(NAMES));
-        memchr::memmem::rfind_iter(names.as_bytes(), &format!("\"{id}\"")).find_map(|at| {
+        memchr::memmem::rfind_iter(names.as_bytes(), &format!("\"{id}\"")).take(MAX_MENTIONS).find_map(|at| {
             let line = names[names[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next()?;
             let entry = Json::leading(line.trim()).filter(|entry| entry.get("id").word() == id)?;
             Some(entry.get("thread_name").word().into_owned())

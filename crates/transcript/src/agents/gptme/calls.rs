@@ -3,7 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::json::{Json, fields};
+use crate::limits::as_word;
 use crate::{Action, Call, Change, Text, Todo};
+
+/// Of one reply. What follows so many is prose.
+const MAX_PARTS: usize = 2_000;
+/// The end of each is searched for in all the rest of the reply.
+const MAX_UNCLOSED_CALLS: usize = 16;
 
 /// A fence that names anything else is prose.
 const TOOLS: [&str; 22] = [
@@ -50,12 +56,12 @@ pub(super) enum ReplyPart<'a> {
 /// Cuts a reply into prose, thoughts and calls.
 pub(super) fn split(reply: &str, format: Format) -> Vec<ReplyPart<'_>> {
     let mut parts = Vec::new();
-    let (mut prose_start, mut position) = (0, 0);
-    while position < reply.len() {
+    let (mut prose_start, mut position, mut unclosed) = (0, 0, 0);
+    while position < reply.len() && parts.len() < MAX_PARTS && unclosed < MAX_UNCLOSED_CALLS {
         let rest = &reply[position..];
         let (length, found) = thought(rest)
             .or_else(|| fence(rest, format != Format::Xml))
-            .or_else(|| matches!(format, Format::Native | Format::Any).then(|| native(rest)).flatten())
+            .or_else(|| matches!(format, Format::Native | Format::Any).then(|| native(rest, &mut unclosed)).flatten())
             .or_else(|| matches!(format, Format::Xml | Format::Any).then(|| xml(rest)).flatten())
             .unwrap_or_else(|| (prose_length(rest), Vec::new()));
         if !found.is_empty() {
@@ -71,9 +77,12 @@ pub(super) fn split(reply: &str, format: Format) -> Vec<ReplyPart<'_>> {
 
 /// To the end of the line, or to a tag that may open a call.
 fn prose_length(text: &str) -> usize {
-    let line = text.split_inclusive('\n').next().unwrap_or(text);
-    let tags = ["<tool-use>", "<function_calls>"].into_iter();
-    tags.filter_map(|tag| line.find(tag)).filter(|&at| at > 0).min().unwrap_or(line.len())
+    let opens_call = |rest: &str| rest.starts_with("<tool-use>") || rest.starts_with("<function_calls>");
+    let end = memchr::memchr2_iter(b'\n', b'<', text.as_bytes()).find_map(|at| match &text[at..] {
+        rest if rest.starts_with('\n') => Some(at + 1),
+        rest => (at > 0 && opens_call(rest)).then_some(at),
+    });
+    end.unwrap_or(text.len())
 }
 
 type Found<'a> = Option<(usize, Vec<ReplyPart<'a>>)>;
@@ -118,16 +127,18 @@ fn fence(text: &str, may_be_call: bool) -> Found<'_> {
 fields! { struct Arguments { command, code, path, content, patch, edit, start_line, end_line } }
 
 /// `@shell(call_1): {"command": "ls"}`
-fn native(text: &str) -> Found<'_> {
-    let line = text.strip_prefix('@')?.lines().next()?;
+fn native<'a>(text: &'a str, unclosed: &mut usize) -> Found<'a> {
+    let line = as_word(text.strip_prefix('@')?).lines().next()?;
     let (tool, id) = line.split_once("):")?.0.split_once('(')?;
     if tool.is_empty() || tool.contains(char::is_whitespace) {
         return None;
     }
     let rest = text["@():".len() + tool.len() + id.len()..].trim_start();
-    let json = Json::leading(rest).filter(|json| json.0.starts_with('{'))?;
+    let json = rest.starts_with('{').then(|| Json::leading(rest))?;
+    *unclosed += usize::from(json.is_none());
+    let json = json?;
     let fields: Arguments = json.fields();
-    let body = fields.command.or(fields.code).or(fields.content).or(fields.patch).or(fields.edit).word();
+    let body = fields.command.or(fields.code).or(fields.content).or(fields.patch).or(fields.edit).prose();
     let mut call = call(id, tool, &fields.path.word(), &body, json.0);
     if let Action::Read { range, .. } = &mut call.action {
         *range = Json::range(&[fields.start_line, fields.end_line]);
@@ -139,10 +150,12 @@ fn native(text: &str) -> Found<'_> {
 fn xml(text: &str) -> Found<'_> {
     let (length, mut rest) = element(text, "tool-use").or_else(|| element(text, "function_calls"))?;
     let mut calls = Vec::new();
-    while let Some((tag, after)) = rest.trim_start().strip_prefix('<').and_then(|opened| opened.split_once('>')) {
+    while calls.len() < MAX_PARTS
+        && let Some((tag, after)) = rest.trim_start().strip_prefix('<').and_then(|opened| opened.split_once('>'))
+    {
         let name = tag.split_whitespace().next().unwrap_or_default();
         let Some((body, after)) = after.split_once(&format!("</{name}>")) else { break };
-        let mut values = tag.split('"').skip(1).step_by(2).map(unescape);
+        let mut values = as_word(tag).split('"').skip(1).step_by(2).map(unescape);
         let tool = if name == "invoke" { values.next().unwrap_or_default() } else { name.to_owned() };
         let source = rest[..rest.len() - after.len()].trim();
         let argument = values.collect::<Vec<_>>().join(" ");
@@ -152,19 +165,23 @@ fn xml(text: &str) -> Found<'_> {
     Some((length, calls))
 }
 
+fn first_line(text: &str) -> &str {
+    as_word(text).lines().next().unwrap_or_default()
+}
+
 fn unescape(text: &str) -> String {
     let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&amp;", "&")];
     entities.iter().fold(text.to_owned(), |text, (entity, character)| text.replace(entity, character))
 }
 
 fn call(id: &str, tool: &str, argument: &str, body: &str, source: &str) -> Call<'static> {
-    let (path, text) = (argument.to_owned(), Text::from(body.to_owned()));
+    let (tool, path, text) = (as_word(tool), as_word(argument).to_owned(), Text::from(body.to_owned()));
     let action = match tool {
         "shell" => Action::Shell { command: text, folder: None },
         "ipython" | "py" if body.trim_start().starts_with("subagent") => Action::Delegate { task: text },
         "ipython" | "py" => Action::Code { language: "python", source: text },
         "read" => {
-            let path = if path.is_empty() { body.lines().next().unwrap_or_default().trim().to_owned() } else { path };
+            let path = if path.is_empty() { first_line(body).trim().to_owned() } else { path };
             Action::Read { path, range: String::new() }
         }
         "save" | "append" if !path.is_empty() => Action::Write { path, content: text },
@@ -194,7 +211,7 @@ fn changes(patch: &str) -> Vec<Change<'static>> {
 
 /// One command of the `todo` tool: `add "text"` or `update 2 completed`.
 fn todo(body: &str) -> Action<'static> {
-    let words = shlex::split(body.lines().next().unwrap_or_default()).unwrap_or_default();
+    let words = shlex::split(first_line(body)).unwrap_or_default();
     match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["add", text @ ..] => Action::PlanItem { number: None, todo: Todo::new(&text.join(" "), "") },
         ["update", number, status] => Action::PlanItem { number: number.parse().ok(), todo: Todo::new("", status) },

@@ -136,7 +136,7 @@ impl Gptme {
         settings: &Settings,
         out: &mut Out<'a, '_>,
     ) {
-        let content = message.content.word();
+        let content = message.content.prose();
         let usage = metadata.usage();
         // Messages have no id. A fork's copy has the same time, text and usage.
         let key = hash(format!("{:?} {} {}", out.at, usage.prompt(), hash(&*content)));
