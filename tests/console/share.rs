@@ -1,5 +1,8 @@
 //! `report --svg` and `--html`.
 
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
+
 use serde_json::json;
 
 use crate::support::{Claude, Home};
@@ -23,7 +26,7 @@ fn session(home: &Home) -> Claude {
 }
 
 fn read(home: &Home, name: &str) -> String {
-    std::fs::read_to_string(home.path(name)).unwrap()
+    fs::read_to_string(home.path(name)).unwrap()
 }
 
 #[test]
@@ -63,8 +66,73 @@ fn a_session_with_no_turn_has_a_picture_too() {
 fn a_log_is_never_written_over_and_a_bad_path_is_named() {
     let home = Home::new();
     let log = session(&home).path;
-    let before = std::fs::read(&log).unwrap();
+    let before = fs::read(&log).unwrap();
     assert!(home.error(&["report", "--svg", log.to_str().unwrap()], 1).contains("never written over"));
-    assert_eq!(std::fs::read(&log).unwrap(), before);
+    assert_eq!(fs::read(&log).unwrap(), before);
     assert!(home.error(&["report", "--svg", "missing/a.svg"], 1).contains("cannot write missing/a.svg"));
+}
+
+#[test]
+fn no_log_is_written_over_under_any_name_even_by_force() {
+    let home = Home::new();
+    let log = session(&home).path;
+    let text = fs::read(&log).unwrap();
+    let packed = home.write(".codex/archived_sessions/rollout-a.jsonl.zst", zstd::encode_all(&text[..], 0).unwrap());
+    let empty = home.write("empty.jsonl", "");
+    home.write("copy.txt", &text);
+    fs::hard_link(&log, home.path("hard.svg")).unwrap();
+    fs::hard_link(&packed, home.path("packed.svg")).unwrap();
+    symlink(&empty, home.path("link.svg")).unwrap();
+
+    for name in [packed.to_str().unwrap(), "copy.txt", "hard.svg", "packed.svg", "link.svg"] {
+        let before = fs::read(home.path(name)).unwrap();
+        let error = home.error(&["report", log.to_str().unwrap(), "--svg", "a.svg", "--html", name, "--force"], 1);
+        assert!(error.contains("never written over"), "{error}");
+        assert!(fs::read(home.path(name)).unwrap() == before && !home.path("a.svg").exists(), "{name}");
+    }
+}
+
+#[test]
+fn only_an_export_or_an_empty_file_is_replaced_without_force() {
+    let home = Home::new();
+    let id = session(&home).id;
+    home.write("empty", "");
+    symlink("empty", home.path("link")).unwrap();
+    for flag in ["--svg", "--html", "--svg"] {
+        home.text(&["report", &id, flag, "link"]);
+    }
+    assert!(read(&home, "empty").starts_with("<svg"));
+
+    let drawing = "<svg xmlns=\"http://www.w3.org/2000/svg\"/>";
+    home.write("mine.svg", drawing);
+    assert!(home.error(&["report", &id, "--svg", "mine.svg"], 1).contains("--force"));
+    assert_eq!(read(&home, "mine.svg"), drawing);
+    home.text(&["report", &id, "--svg", "mine.svg", "--force"]);
+    assert_eq!(read(&home, "mine.svg"), read(&home, "empty"));
+    assert!(home.error(&["report", &id, "--svg", "link", "--html", "empty"], 2).contains("the same place"));
+}
+
+#[test]
+fn a_page_with_the_transcript_is_private_also_in_place_of_one_that_was_not() {
+    let home = Home::new();
+    let (id, path) = (session(&home).id, home.write("old.html", ""));
+    let mode = |name| home.path(name).metadata().unwrap().permissions().mode() & 0o777;
+    fs::set_permissions(path, Permissions::from_mode(0o664)).unwrap();
+    home.text(&["report", &id, "--html", "old.html"]);
+    assert_eq!(mode("old.html"), 0o664);
+    for name in ["old.html", "new.html"] {
+        home.text(&["report", &id, "--html", name, "--transcript"]);
+        assert_eq!(mode(name), 0o600);
+    }
+}
+
+#[test]
+fn a_dash_is_standard_output_and_nothing_else_goes_there() {
+    let home = Home::new();
+    let id = session(&home).id;
+    home.text(&["report", &id, "--svg", "a.svg"]);
+    assert_eq!(home.text(&["report", &id, "--svg", "-", "--html", "a.html"]), read(&home, "a.svg"));
+    assert_eq!(home.text(&["report", &id, "--html", "-"]), read(&home, "a.html"));
+    assert!(home.error(&["report", &id, "--svg", "-", "--json"], 2).contains("standard output"));
+    assert!(!home.path("-").exists());
 }

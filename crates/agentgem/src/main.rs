@@ -5,6 +5,7 @@ mod arguments;
 mod cli;
 mod commands;
 mod dispatch;
+mod export;
 mod range;
 mod sample;
 mod view;

@@ -10,7 +10,7 @@ mod timeline;
 use axum::Router;
 
 pub use access::Access;
-pub use share::Sheet;
+pub use share::{Sheet, is_sheet};
 pub use timeline::{Chart, View};
 
 /// The console's files and `api`, all behind `access`, so that a new route starts out protected.

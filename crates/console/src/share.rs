@@ -12,6 +12,22 @@ const SHEET_STYLE: &str = include_str!("../web/sheet.css");
 const MARGIN: u32 = 20;
 const HEADING_HEIGHT: f64 = 72.0;
 
+/// How the picture and the page of every release begin.
+const OPENINGS: [&str; 2] = [
+    r#"<svg xmlns="http://www.w3.org/2000/svg" class="timeline" "#,
+    r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+"#,
+];
+
+/// Whether a file that begins with `head` is a [`Sheet`] that we wrote.
+pub fn is_sheet(head: &[u8]) -> bool {
+    OPENINGS.iter().any(|opening| head.starts_with(opening.as_bytes()))
+}
+
 pub struct Sheet<'a> {
     pub heading: String,
     /// Which agent and model, and when.

@@ -1,45 +1,65 @@
 //! `report`: one session as a view, as JSON, or as a file to share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use clap::Args;
+use anyhow::Result;
+use clap::{ArgGroup, Args};
 use console::{Chart, Sheet};
 use hygiene::counted;
 use query::{Report, ReportQuery, TranscriptQuery};
 
 use crate::app::{self, App};
-use crate::arguments::SessionArg;
+use crate::arguments::{SessionArg, misuse};
+use crate::export::Destination;
 use crate::view::{self, style, words};
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("export").multiple(true)))]
 pub(crate) struct Arguments {
     #[command(flatten)]
     session: SessionArg,
-    /// Write the timeline as a picture
-    #[arg(long, value_name = "FILE")]
+    /// Write the timeline as a picture; - is standard output
+    #[arg(long, value_name = "FILE", group = "export")]
     svg: Option<PathBuf>,
-    /// Write the timeline and its findings as one page
-    #[arg(long, value_name = "FILE")]
+    /// Write the timeline and its findings as one page; - is standard output
+    #[arg(long, value_name = "FILE", group = "export")]
     html: Option<PathBuf>,
     /// Put the title and the whole transcript in that page, secrets and all
     #[arg(long, requires = "html")]
     transcript: bool,
+    /// Write over a file that is no earlier export; never over a log
+    #[arg(long, requires = "export")]
+    force: bool,
 }
 
 pub(crate) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
+    // Both are checked before either is written.
+    let check =
+        |path: &Option<PathBuf>| path.as_deref().map(|path| Destination::check(path, arguments.force)).transpose();
+    let (svg, html) = (check(&arguments.svg)?, check(&arguments.html)?);
+    let uses_stdout = [&svg, &html].contains(&&Some(Destination::Stdout));
+    if svg.is_some() && svg == html {
+        misuse("--svg and --html name the same place; give each a file of its own").exit();
+    }
+    if uses_stdout && app.json {
+        misuse("--json and - both write to standard output; give the export a file").exit();
+    }
+
     let log = app.find_log(&arguments.session)?;
     let report = app.client.ask(&ReportQuery(log.clone().into()))?;
-    let mut written = String::new();
-    if let Some(path) = &arguments.svg {
-        written += &write(path, &log.path, &sheet(&report, false).svg())?;
+    if let Some(destination) = &svg {
+        destination.write(&sheet(&report, false).svg(), false)?;
     }
-    if let Some(path) = &arguments.html {
-        let whole = TranscriptQuery { subject: log.clone().into(), from: None, to: None };
+    if let Some(destination) = &html {
+        let whole = TranscriptQuery { subject: log.into(), from: None, to: None };
         let entries = if arguments.transcript { app.client.ask(&whole)?.entries } else { Vec::new() };
-        let page = sheet(&report, arguments.transcript).html(&entries);
-        written += &write(path, &log.path, &page)?;
+        destination.write(&sheet(&report, arguments.transcript).html(&entries), arguments.transcript)?;
     }
+    if uses_stdout {
+        return Ok(());
+    }
+    let paths = [&arguments.svg, &arguments.html].into_iter().flatten();
+    let written: String = paths.map(|path| format!("Wrote {}.\n", style::safe(&path.to_string_lossy()))).collect();
     if written.is_empty() || app.json { app.show(&report, view::report::draw) } else { app::print(&written) }
 }
 
@@ -58,16 +78,4 @@ fn sheet(Report { session, timeline, .. }: &Report, quotes: bool) -> Sheet<'_> {
         worst: &session.worst,
         chart: Chart { timeline, context: &session.context, quotes },
     }
-}
-
-/// Returns what to tell the user.
-fn write(path: &Path, log: &Path, content: &str) -> Result<String> {
-    let name = style::safe(&path.to_string_lossy());
-    // `report --svg LOG` is an easy slip.
-    anyhow::ensure!(
-        path != log && path.extension().is_none_or(|extension| extension != "jsonl"),
-        "{name} looks like a session's log, which is never written over; name the file to write after the flag"
-    );
-    std::fs::write(path, content).with_context(|| format!("cannot write {name}"))?;
-    Ok(format!("Wrote {name}.\n"))
 }
