@@ -12,7 +12,6 @@ import type {
   ExtensionContext,
   ProjectedSessionEntry,
 } from "@earendil-works/pi-coding-agent";
-import { Type } from "typebox";
 
 const PROGRAM = "agentgem";
 const GUARD = true;
@@ -24,6 +23,22 @@ const BRIEF_TYPE = "agentgem-brief";
 const LARGEST_ANSWER = 256 * 1024 * 1024;
 /** A little more than the tools of Pi return at once, so that any result of theirs comes back whole. */
 const LARGEST_RECALL = 64 * 1024;
+
+const OLDEST_PI = "0.87";
+/** Pi loads this file anew for each session, so what is to be said once is noted in the process. */
+const HAS_WARNED_OF_AGE = Symbol.for("agentgem.hasWarnedOfAge");
+
+/** Plain JSON Schema, since an old Pi would fail at the import of its schema library before we could say why. */
+const RECALL_PARAMETERS = {
+  type: "object",
+  required: ["id"],
+  properties: {
+    id: { type: "string", description: "The ID from the note" },
+    lines: { type: "string", description: "Only these lines, such as 120-180" },
+    bytes: { type: "string", description: "Only these bytes, such as 1001-9000" },
+    grep: { type: "string", description: "Only the lines that match this pattern" },
+  },
+} as const;
 
 type Moment = "run_start" | "checkpoint" | "run_end";
 
@@ -45,6 +60,19 @@ function agentgem(args: string[], input: string, timeout: number, signal?: Abort
     // A program that ends early closes its input. The callback above reports why.
     child.stdin?.on("error", () => {}).end(input);
   });
+}
+
+/** This came with the edits and events that we need. An older Pi has no version that we can import by one name. */
+function isSupported({ sessionManager }: ExtensionContext): boolean {
+  return typeof sessionManager.buildSessionProjection === "function";
+}
+
+function warnOfAge(ctx: ExtensionContext) {
+  if (isSupported(ctx) || Reflect.has(globalThis, HAS_WARNED_OF_AGE)) return;
+  Reflect.set(globalThis, HAS_WARNED_OF_AGE, true);
+  const warning = `agentgem's extension needs Pi ${OLDEST_PI} or later, and does nothing until you update Pi.`;
+  if (ctx.hasUI) ctx.ui.notify(warning, "warning");
+  else console.error(warning);
 }
 
 function content(edit: Edit) {
@@ -91,6 +119,7 @@ function guard(pi: ExtensionAPI) {
   }
 
   async function commit(moment: Moment, event: BoundaryState, ctx: ExtensionContext): Promise<BoundaryResult> {
+    if (!isSupported(ctx)) return {};
     const entries = event.context.contextEntries;
     const waiting = pending.splice(0).filter((edit) => entries.some((entry) => entry.sourceEntry.id === edit.entry_id));
     const edits = waiting.length > 0 ? waiting : await plan(moment, entries, ctx);
@@ -99,6 +128,7 @@ function guard(pi: ExtensionAPI) {
 
   // Only here is it known that the cache has lapsed during a pause, which makes edits free.
   pi.on("before_agent_start", async (_, ctx) => {
+    if (!isSupported(ctx)) return;
     pending = await plan("run_start", ctx.sessionManager.buildSessionProjection().entries, ctx);
   });
   pi.on("context", ({ messages }) => {
@@ -115,20 +145,17 @@ function guard(pi: ExtensionAPI) {
   pi.on("agent_before_settle", (event, ctx) => commit("run_end", event, ctx));
 }
 
-function offerRecall(pi: ExtensionAPI) {
+function offerRecall(pi: ExtensionAPI, name: string) {
   pi.registerTool({
-    name: "recall",
+    name,
     label: "Recall",
     description: "Get back the original of a shortened tool result, whose note says `agentgem recall ID`.",
-    parameters: Type.Object({
-      id: Type.String({ description: "The ID from the note" }),
-      lines: Type.Optional(Type.String({ description: "Only these lines, such as 120-180" })),
-      grep: Type.Optional(Type.String({ description: "Only the lines that match this pattern" })),
-    }),
-    async execute(_call, { id, lines, grep }, signal, _update, ctx) {
-      const filters = [...(lines ? [`--lines=${lines}`] : []), ...(grep ? [`--grep=${grep}`] : [])];
+    parameters: RECALL_PARAMETERS,
+    async execute(_call, { id, lines, bytes, grep }, signal, _update, ctx) {
+      const given = Object.entries({ lines, bytes, grep }).filter(([, value]) => value);
+      const filters = given.map(([flag, value]) => `--${flag}=${value}`);
       const whole = await agentgem(["recall", ...filters, "--", id], "", GUARD_TIMEOUT_MS, signal);
-      const cut = `\n[Cut at ${LARGEST_RECALL} characters. Ask for the rest with lines or grep.]`;
+      const cut = `\n[Cut at ${LARGEST_RECALL} characters. Ask for the rest with lines, bytes or grep.]`;
       const text = whole.length > LARGEST_RECALL ? whole.slice(0, LARGEST_RECALL) + cut : whole;
       const images = filters.length === 0 ? imagesOf(id, ctx) : [];
       return { content: [{ type: "text", text: text || "(no text)" }, ...images], details: undefined };
@@ -177,7 +204,7 @@ function carry(pi: ExtensionAPI) {
   let isNoticeShown = false;
 
   async function receive(event: CarryEvent, ctx: ExtensionContext) {
-    const answer = await fetchBrief(event);
+    const answer = isSupported(ctx) ? await fetchBrief(event) : undefined;
     if (!answer) return;
     unsaved = answer.brief;
     // Not `notify`, since Pi wipes the chat when a compaction ends. This stays until the next prompt.
@@ -217,10 +244,14 @@ function carry(pi: ExtensionAPI) {
 }
 
 export default function (pi: ExtensionAPI) {
+  pi.on("session_start", (_, ctx) => warnOfAge(ctx));
   if (CARRY) carry(pi);
-  if (GUARD) {
-    guard(pi);
-    // Only with the guard: Pi does not start if another extension has a tool of this name.
-    offerRecall(pi);
-  }
+  if (!GUARD) return;
+  guard(pi);
+  offerRecall(pi, "agentgem_recall");
+  // Earlier sessions know the tool as `recall`, but so are other extensions' tools called, and on a clash Pi does not
+  // start. This event comes once every extension has loaded and has heard of the session's start.
+  pi.on("resources_discover", () => {
+    if (!pi.getAllTools().some((tool) => tool.name === "recall")) offerRecall(pi, "recall");
+  });
 }

@@ -108,6 +108,6 @@ fn shorten(guard: &OutputGuard, output: &ContextOutput, edit: &Edit, session: &s
     let text = guard.record(&Excerpt::of(&output.text, &edit.kept), received, &origin)?;
     Ok(match output.images {
         0 => text,
-        images => format!("[{} left out, which the recall tool returns]\n{text}", counted(images, "image")),
+        images => format!("[{} left out, which the agentgem_recall tool returns]\n{text}", counted(images, "image")),
     })
 }

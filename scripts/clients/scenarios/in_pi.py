@@ -77,7 +77,7 @@ def no_file(client: Client) -> None:
 
 
 def guard(client: Client) -> None:
-    """The `recall` tool comes only with the guard, and the brief comes either way."""
+    """The `agentgem_recall` tool comes only with the guard, and the brief comes either way."""
     # Long replies, since the guard would shorten long output and so put the compaction off.
     steps = [Reply("Thinking it over. " * 1500, client.shell("ls"))] * 4
     for flags in ([], ["--guard"]):
@@ -86,5 +86,5 @@ def guard(client: Client) -> None:
         turns = client.ask(work.FIRST_PROMPT, *steps, work.small_step(client, client.full_tokens))
         client.exit()
         tools = [tool["name"] for tool in turns[0].body["tools"]]
-        assert ("recall" in tools) == bool(flags), f"after setup with {flags} the tools are {tools}"
+        assert ("agentgem_recall" in tools) == bool(flags), f"after setup with {flags} the tools are {tools}"
         work.expect_one_brief(*work.after_summaries(turns, 1))
