@@ -108,6 +108,7 @@ fn the_config_of_gptme_keeps_its_comments_and_comes_back_to_the_byte() {
         ("# mine\n[env]\nA  = 'b' # why", "# mine\n[env]\nA  = 'b' # why\n\n[plugins]\npaths = [OURS]\n"),
         ("\u{feff}[plugins]\r\npaths = ['a'] # x\r\n", "\u{feff}[plugins]\r\npaths = ['a', OURS] # x\r\n"),
         ("[plugins]\npaths = [\n  'a', # x\n]\n", "[plugins]\npaths = [\n  OURS,\n  'a', # x\n]\n"),
+        ("a = 1\n[plugins]\r\npaths = []\r\nb = 2\n", "a = 1\n[plugins]\r\npaths = [OURS]\r\nb = 2\n"),
         ("[plugins]\npaths = []\nenabled = []\n", "[plugins]\npaths = [OURS]\nenabled = []\n"),
         ("plugins.enabled = ['a']\n", "plugins.enabled = ['a', \"agentgem_carry\"]\nplugins.paths = [OURS]\n"),
     ] {
@@ -134,6 +135,24 @@ fn what_was_added_to_the_config_of_gptme_since_stays() {
     home.text(&["setup", "gptme"]);
     home.text(&["setup", "gptme", "--remove"]);
     assert_eq!(text_of(&home, GPTME_CONFIG), "[env]\nA = 2 # now\n");
+}
+
+#[test]
+fn comments_and_lists_that_the_user_put_around_our_entry_in_gptme_stay() {
+    for (edited, left) in [
+        ("[plugins]\npaths = [\n  # why\n  OURS,\n  'a',\n]\n", "[plugins]\npaths = [\n  # why\n  'a',\n]\n"),
+        ("[plugins]\npaths = [\n  'a', # why\n  OURS,\n]\n", "[plugins]\npaths = [\n  'a', # why\n]\n"),
+        ("[plugins]\npaths = [OURS] # why\n", "[plugins]\npaths = [] # why\n"),
+        ("# why\n[plugins]\npaths = [OURS]\n", "# why\n[plugins]\n"),
+        ("[plugins]\npaths = [OURS]\nenabled = ['agentgem_carry']\n", "[plugins]\nenabled = ['agentgem_carry']\n"),
+    ] {
+        let home = set_up("gptme");
+        home.write(GPTME_CONFIG, edited.replace("OURS", ENTRY));
+        let own = home.write(&GPTME_PLUGIN.replace("brief.py", "mine.py"), "");
+        home.text(&["uninstall"]);
+        assert_eq!(text_of(&home, GPTME_CONFIG), left);
+        assert!(own.exists() && !home.path(GPTME_PLUGIN).exists());
+    }
 }
 
 #[test]
@@ -179,8 +198,16 @@ fn a_set_up_says_what_it_did_and_what_else_there_is() {
         assert!(home.text(&["setup", agent, "--guard"]).starts_with("Added our"));
         assert!(home.text(&["setup", agent, "--no-carry"]).starts_with("Updated our"));
     }
-    for agent in ["codex", "gptme"] {
-        let said = home.text(&["setup", agent]);
-        assert!(said.lines().last().unwrap().contains("--guard` prints lines for your AGENTS.md"), "{said}");
+}
+
+#[test]
+fn a_set_up_advises_the_guard_only_where_it_pays() {
+    let home = Home::new();
+    for agent in ["claude", "codex", "gptme", "pi"] {
+        assert_eq!(home.text(&["setup", agent]).contains("guard"), agent == "pi", "{agent}");
+    }
+    for (agent, words) in [("claude", "seldom pays"), ("codex", "advise against"), ("gptme", "agentgem run --")] {
+        let said = home.text(&["setup", agent, "--guard"]);
+        assert!(said.contains(words) && said.contains(&format!("guard replay --agent {agent}")), "{said}");
     }
 }

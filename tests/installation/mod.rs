@@ -3,6 +3,8 @@
 mod demo;
 mod doctor;
 mod manager;
+mod others_entries;
+mod others_files;
 mod service;
 mod settings;
 mod silence;

@@ -14,8 +14,8 @@ pub trait Adapter: Sync {
 
     fn guard(&self) -> GuardPlace;
 
-    /// What the user has to know before asking the model to use `agentgem run`.
-    fn run_caveat(&self) -> Option<&'static str> {
+    /// What the user has to know before turning the guard on.
+    fn guard_caveat(&self) -> Option<&'static str> {
         None
     }
 

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf, absolute};
 use anyhow::{Context, Result, ensure};
 use store::files;
 use store::setups::Register;
-use transcript::Extension;
+use transcript::{Extension, Package};
 
 use super::options::SetupOptions;
 use super::plugin_list::PluginList;
+use super::user_file;
 use crate::program::lasting_path;
 
 /// The constants of an extension's source that `setup` rewrites.
@@ -54,24 +55,24 @@ pub(super) fn run(extension: &Extension, options: SetupOptions, register: &Regis
     ensure!(old.is_empty() || is_ours, "{shown} is not ours, so nothing was changed; rename it and try again");
     let new = Choices { program: lasting_path()?, guard, carry: options.carry }.write_into(extension.source)?;
     let list = extension.package.as_ref().map(|package| PluginList::plan(&folder, package, true)).transpose()?;
-    let changed_list = list.as_ref().filter(|list| list.is_change());
     let mut said = Vec::new();
     if options.dry_run {
         said.extend((old != new).then(|| format!("Would write {shown}:\n\n{new}")));
-        said.extend(changed_list.map(PluginList::diff));
+        said.extend(list.filter(|list| list.0.is_change()).as_ref().map(PluginList::diff));
         return Ok(joined(&said));
     }
 
     register.note(&path, true)?;
-    if let Some(package) = &extension.package {
-        write(&folder.join(package.folder).join(package.marker), "")?;
+    let marker = extension.package.as_ref().map(|package| folder.join(package.folder).join(package.marker));
+    if let Some(marker) = marker.filter(|marker| !marker.exists()) {
+        user_file::overwrite(&marker, "")?;
     }
     if old != new {
-        write(&path, &new)?;
+        user_file::overwrite(&path, &new)?;
         said.push(if is_ours { format!("Updated our {noun} {shown}") } else { format!("Added our {noun} as {shown}") });
     }
-    list.as_ref().map_or(Ok(()), PluginList::write)?;
-    said.extend(changed_list.map(|list| format!("Named our {noun} in {}", list.path.display())));
+    let config = edit_list(&folder, extension.package.as_ref(), true)?;
+    said.extend(config.map(|config| format!("Named our {noun} in {}", config.display())));
     let reload = extension.reload.map(|command| format!(", or after {command}")).unwrap_or_default();
     Ok(joined(&said).map(|done| format!("{done}\nThis takes effect in new sessions{reload}.")))
 }
@@ -111,24 +112,19 @@ fn remove(folder: &Path, extension: &Extension, register: &Register, is_dry_run:
     // A config that we never changed is none of our business.
     let package = extension.package.as_ref().filter(|_| is_there || register.files().contains(&path));
     let list = package.map(|package| PluginList::plan(folder, package, false)).transpose()?;
-    let changed_list = list.as_ref().filter(|list| list.is_change());
     let mut said = Vec::new();
     if is_dry_run {
-        said.extend(changed_list.map(PluginList::diff));
+        said.extend(list.filter(|list| list.0.is_change()).as_ref().map(PluginList::diff));
         said.extend(is_there.then(|| format!("Would remove {}", path.display())));
         return Ok(joined(&said));
     }
 
-    list.as_ref().map_or(Ok(()), PluginList::write)?;
-    said.extend(changed_list.map(|list| format!("Removed our {noun} from {}", list.path.display())));
+    let config = edit_list(folder, package, false)?;
+    said.extend(config.map(|config| format!("Removed our {noun} from {}", config.display())));
     if is_there {
-        // A package also holds what Python has compiled of it.
-        let own_folder = package.map(|package| folder.join(package.folder));
-        let removed = own_folder.as_ref().map_or_else(|| fs::remove_file(&path), fs::remove_dir_all);
-        removed.with_context(|| format!("cannot remove {}", path.display()))?;
-        if let Some(above) = own_folder.as_deref().and_then(Path::parent) {
-            // It stays if the user has put something there.
-            let _ = fs::remove_dir(above);
+        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        if let Some(package) = package {
+            clear_package(&folder.join(package.folder), package, &path);
         }
         said.push(format!("Removed our {noun} {}", path.display()));
     }
@@ -136,15 +132,37 @@ fn remove(folder: &Path, extension: &Extension, register: &Register, is_dry_run:
     Ok(joined(&said))
 }
 
+/// Returns the config's path if that has changed.
+fn edit_list(folder: &Path, package: Option<&Package>, is_wanted: bool) -> Result<Option<PathBuf>> {
+    let Some(package) = package else { return Ok(None) };
+    let PluginList(change) = user_file::edit(|| PluginList::plan(folder, package, is_wanted))?;
+    Ok(change.is_change().then_some(change.path))
+}
+
+/// Deletes the marker, what Python has compiled of it and of our `source`, and each of our folders that is then empty.
+fn clear_package(root: &Path, package: &Package, source: &Path) {
+    let marker = root.join(package.marker);
+    if marker.metadata().is_ok_and(|found| found.len() == 0) {
+        let _ = fs::remove_file(&marker);
+    }
+    for file in [source, &marker] {
+        let cache = file.with_file_name("__pycache__");
+        for compiled in files::list(&cache) {
+            if compiled.file_prefix() == file.file_prefix() && compiled.extension().is_some_and(|end| end == "pyc") {
+                let _ = fs::remove_file(compiled);
+            }
+        }
+        let _ = fs::remove_dir(cache);
+    }
+    for folder in source.ancestors().skip(1).take_while(|folder| Some(*folder) != root.ancestors().nth(2)) {
+        let _ = fs::remove_dir(folder);
+    }
+}
+
 fn joined(lines: &[String]) -> Option<String> {
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 fn read(path: &Path) -> Result<String> {
-    let bytes = files::read_if_present(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(transcript::decode(&bytes).replace("\r\n", "\n"))
-}
-
-fn write(path: &Path, text: &str) -> Result<()> {
-    files::replace(path, text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+    Ok(transcript::decode(&user_file::read(path)?.unwrap_or_default()).replace("\r\n", "\n"))
 }

@@ -2,89 +2,197 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use serde_json::{Value, json};
 
-use super::user_file::{self, backup_of};
+use super::entries::{Entry, Found, SERVER, STATUS_LINE};
+use super::json_text::JsonText;
+use super::options::SetupOptions;
+use super::user_file::{self, Change, Content, backup_of};
+use crate::program::lasting_path;
+
+/// Far enough to reach the fields of a hook.
+const VIEW_DEPTH: usize = 6;
 
 pub(super) struct JsonFile {
-    pub(super) path: PathBuf,
-    current: Content,
-    backup: Content,
+    path: PathBuf,
+    content: Content,
+    text: JsonText,
+    /// The file as it was when we last changed it, without our entries.
+    backup: Option<JsonText>,
+    /// Whether anything shows that `setup` has been run for this file.
+    is_set_up: bool,
 }
 
-/// A missing or empty file holds an empty object.
-struct Content {
-    text: Option<String>,
-    value: Value,
+#[derive(Clone, Copy, PartialEq)]
+enum Author {
+    Us,
+    /// We wrote it and the user has changed it, so only the program's path is still ours.
+    Both,
+    User,
 }
 
-impl Content {
-    fn read(path: &Path) -> Result<Self> {
-        let text = user_file::read(path)?;
-        let json = transcript::decode(text.as_deref().unwrap_or_default().as_bytes());
-        let json = json.trim_ascii_end();
-        let parsed = if json.is_empty() { Ok(Default::default()) } else { serde_json::from_str(json) };
-        let refusal = |error| {
-            anyhow!("{} is no JSON object ({error}), so nothing was changed; mend it and try again", path.display())
-        };
-        Ok(Self { value: Value::Object(parsed.map_err(refusal)?), text })
+/// What is to become of one file.
+pub(super) struct Plan {
+    pub(super) change: Change,
+    pub(super) had_ours: bool,
+    pub(super) has_ours: bool,
+    /// The entries that were to go, and stay because the user wrote or changed them.
+    pub(super) left: Vec<Entry>,
+    pub(super) has_own_status_line: bool,
+    pub(super) diff: String,
+}
+
+impl AsRef<Change> for Plan {
+    fn as_ref(&self) -> &Change {
+        &self.change
     }
-}
-
-fn pretty(value: &Value) -> String {
-    format!("{value:#}\n")
 }
 
 impl JsonFile {
-    pub(super) fn read(path: PathBuf) -> Result<Self> {
-        Ok(Self { current: Content::read(&path)?, backup: Content::read(&backup_of(&path))?, path })
+    pub(super) fn read(path: &Path, is_set_up: bool) -> Result<Self> {
+        let parse = |path: &Path, content: Content| {
+            JsonText::parse(content.unwrap_or_default()).map_err(|error| {
+                anyhow!("{} is no JSON object ({error}), so nothing was changed; mend it and try again", path.display())
+            })
+        };
+        let (content, backup_path) = (user_file::read(path)?, backup_of(path));
+        let backup = user_file::read(&backup_path)?.map(|bytes| parse(&backup_path, Some(bytes))).transpose()?;
+        Ok(Self { path: path.to_owned(), text: parse(path, content.clone())?, content, backup, is_set_up })
     }
 
-    pub(super) fn value(&self) -> &Value {
-        &self.current.value
+    pub(super) fn has_ours(&self, entries: &[Entry]) -> bool {
+        let has =
+            |&entry| self.find(&self.text, entry).is_ok_and(|found| found.iter().any(|(by, _)| *by == Author::Us));
+        entries.iter().any(has)
     }
 
-    /// The file as it was when we last changed it, without our entries.
-    pub(super) fn original(&self) -> &Value {
-        &self.backup.value
+    pub(super) fn plan(&self, entries: &[Entry], options: SetupOptions) -> Result<Plan> {
+        self.try_plan(entries, options)
+            .with_context(|| format!("nothing was changed, because of {}", self.path.display()))
     }
 
-    pub(super) fn diff(&self, new: &Value) -> String {
-        user_file::diff(&self.path, &pretty(self.value()), &pretty(new))
+    fn try_plan(&self, entries: &[Entry], options: SetupOptions) -> Result<Plan> {
+        let (mut new, mut without_ours, mut left) = (self.text.clone(), self.text.clone(), Vec::new());
+        for &entry in entries {
+            self.take_out(&mut without_ours, entry, &[Author::Us, Author::Both])?;
+            if entry.is_wanted(options, !self.find(&new, entry)?.is_empty()) {
+                self.put_in(&mut new, entry, options)?;
+            } else {
+                self.take_out(&mut new, entry, &[Author::Us])?;
+                left.extend(self.find(&new, entry)?.first().map(|_| entry));
+            }
+        }
+
+        let (before, after) = (outline(&self.text)?, outline(&new)?);
+        // With an entry of the user's own in it, the backup is what later tells that from ours.
+        let keeps_backup =
+            new != without_ours || entries.iter().any(|entry| !options.remove && !entry.find(&after).is_empty());
+        let backup = if keeps_backup { self.content_of(&without_ours) } else { None };
+        let emptied = || user_file::is_linked(&self.path).then(|| b"{}\n".to_vec().into());
+        let content = if new == self.text { self.content.clone() } else { self.content_of(&new).or_else(emptied) };
+        Ok(Plan {
+            change: Change { path: self.path.clone(), old: self.content.clone(), new: content, backup },
+            had_ours: without_ours != self.text,
+            has_ours: without_ours != new,
+            left,
+            has_own_status_line: entries.contains(&Entry::StatusLine) && Entry::StatusLine.find(&after).is_empty(),
+            diff: user_file::diff(&self.path, &format!("{before:#}\n"), &format!("{after:#}\n")),
+        })
     }
 
-    /// The text that spells `value` as its author did, if we have it; `None` for a file that was never there.
-    fn spelling(&self, value: &Value) -> Option<String> {
-        let known = [&self.current, &self.backup].into_iter().find(|content| content.value == *value);
-        known.map_or_else(|| Some(pretty(value)), |content| content.text.clone())
+    fn find(&self, text: &JsonText, entry: Entry) -> Result<Vec<(Author, Found)>> {
+        let before_us = self.backup.as_ref().map(outline).transpose()?.map(|backup| entry.find(&backup));
+        let was_there = |found: &Found| before_us.iter().flatten().any(|own| own.program == found.program);
+        let author = |found: &Found| match found {
+            _ if was_there(found) || Path::new(&found.program).is_relative() => Author::User,
+            // `claude mcp add` writes just what we do.
+            Found { is_as_written: true, .. } if self.is_set_up || entry != Entry::Server => Author::Us,
+            _ if self.is_set_up => Author::Both,
+            _ => Author::User,
+        };
+        Ok(entry.find(&outline(text)?).into_iter().map(|found| (author(&found), found)).collect())
     }
 
-    pub(super) fn write(&self, new: &Value, without_ours: &Value) -> Result<()> {
-        user_file::write(&self.path, self.value(), new, without_ours, |value| self.spelling(value))
+    /// An entry that is there keeps its place, and all but the program's path.
+    fn put_in(&self, text: &mut JsonText, entry: Entry, options: SetupOptions) -> Result<()> {
+        let program = lasting_path()?.to_str().map(str::to_owned).context("the path of agentgem is not UTF-8")?;
+        let (present, pointer) = (self.find(text, entry)?, entry.pointer());
+        let may_replace = entry == Entry::StatusLine && options.replace_statusline;
+        if present.is_empty() && (may_replace || text.is_vacant(&pointer)?) {
+            return text.set(&pointer, entry.value(&program)?);
+        }
+        for (_, found) in present.iter().filter(|(by, found)| *by != Author::User && found.program != program) {
+            let pointer = format!("{}/command", found.pointer);
+            let command = text.view(&pointer, 0)?;
+            if let Some(rest) = command.as_str().unwrap_or_default().strip_prefix(&entry.spell(&found.program)?) {
+                text.set(&pointer, (entry.spell(&program)? + rest).into())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn take_out(&self, text: &mut JsonText, entry: Entry, authors: &[Author]) -> Result<()> {
+        for (_, found) in self.find(text, entry)?.iter().rev().filter(|(by, _)| authors.contains(by)) {
+            match entry {
+                Entry::Hook { .. } => text.remove(&found.whole)?,
+                _ => self.restore(text, &found.whole)?,
+            }
+            self.restore_around(text, &found.whole)?;
+        }
+        Ok(())
+    }
+
+    /// Gives `pointer` what the backup has there, or removes it.
+    fn restore(&self, text: &mut JsonText, pointer: &str) -> Result<()> {
+        match self.backup.as_ref().map(|backup| backup.get(pointer)).transpose()?.flatten() {
+            Some(spelling) => text.respell(pointer, spelling),
+            None => text.remove(pointer),
+        }
+    }
+
+    /// Undoes the lists and objects that we made, or filled, to hold what was at `pointer`.
+    fn restore_around(&self, text: &mut JsonText, mut pointer: &str) -> Result<()> {
+        let backup = self.backup.clone().unwrap_or_default();
+        while let Some((above, _)) = pointer.rsplit_once('/')
+            && text.is_vacant(above)?
+            && backup.is_vacant(above)?
+        {
+            if above.is_empty() {
+                *text = backup.clone();
+            } else {
+                self.restore(text, above)?;
+            }
+            pointer = above;
+        }
+        Ok(())
+    }
+
+    /// `None` for a file that only we had made.
+    fn content_of(&self, text: &JsonText) -> Content {
+        // Earlier releases wrote the whole file anew, so only the backup has its author's layout.
+        let is_relaid =
+            || self.text.value().is_some_and(|value| *self.text.to_bytes() == format!("{value:#}\n").as_bytes());
+        match &self.backup {
+            _ if *text == self.text => self.content.clone(),
+            None if *text == JsonText::default() => None,
+            Some(backup) if is_relaid() && backup.value().is_some_and(|old| Some(old) == text.value()) => {
+                Some(backup.to_bytes())
+            }
+            _ => Some(text.to_bytes()),
+        }
     }
 }
 
-/// The object or list under `key`, made like `empty` if it is missing.
-pub(super) fn child<'a>(parent: &'a mut Value, key: &str, empty: Value) -> Result<&'a mut Value> {
-    let kind = std::mem::discriminant(&empty);
-    let slot = parent.as_object_mut().map(|fields| fields.entry(key).or_insert(empty));
-    slot.filter(|slot| std::mem::discriminant(&**slot) == kind)
-        .ok_or_else(|| anyhow!("`{key}` does not have the shape that it should"))
-}
-
-/// Gives `key` the value that it has in `original`, or removes it, leaving the other keys in their order.
-pub(super) fn restore(parent: &mut Value, key: &str, original: &Value) {
-    match (parent.as_object_mut(), original.get(key)) {
-        (Some(fields), Some(value)) => fields.insert(key.to_owned(), value.clone()),
-        (Some(fields), None) => fields.shift_remove(key),
-        (None, _) => None,
-    };
-}
-
-/// Removes `key` if it is an empty object or list that `original` does not have.
-pub(super) fn prune(parent: &mut Value, key: &str, original: &Value) {
-    if [json!({}), json!([])].contains(&parent[key]) && original.get(key).is_none() {
-        restore(parent, key, original);
+/// The parts of a file in which our entries lie.
+fn outline(text: &JsonText) -> Result<Value> {
+    let view = |pointer| text.view(pointer, VIEW_DEPTH);
+    let mut outline = json!({ "statusLine": view(STATUS_LINE)?, "hooks": view("/hooks")? });
+    if let server @ Value::Object(_) = view(SERVER)? {
+        outline["mcpServers"] = json!({ "agentgem": server });
     }
+    if let Value::Object(parts) = &mut outline {
+        parts.retain(|_, part| !part.is_null());
+    }
+    Ok(outline)
 }

@@ -2,9 +2,10 @@
 
 mod entries;
 mod extension;
-mod hook_file;
-mod instructions;
+mod folder_lock;
+mod guard_advice;
 mod json_file;
+mod json_text;
 mod options;
 mod plugin_list;
 mod settings_files;
@@ -16,43 +17,40 @@ use std::path::{Path, absolute};
 use anyhow::Result;
 use settings::{Folders, Machine, Settings};
 use store::setups::Register;
-use transcript::{Agent, GuardPlace, Integration, Readiness};
+use transcript::{Agent, Integration, Readiness};
 
 pub use self::options::SetupOptions;
+use self::settings_files::Target;
 pub(crate) use self::survey::survey;
 
 /// Returns what to tell the user.
 pub fn run(agent: Agent, options: SetupOptions, settings: &Settings) -> Result<String> {
     let (register, integration) =
         (Register::of_changed(&settings.folders.data), agent.adapter().integration(&settings.machine()));
-    let unchanged = || {
-        let state = match options {
-            SetupOptions { remove: true, .. } => "has nothing of ours",
-            SetupOptions { carry: false, .. } => "needs no change",
-            SetupOptions { .. } => "is set up already",
-        };
-        format!("{} {state}.", agent.profile().title)
-    };
     let (done, account) = match &integration {
         Integration::Settings(files) => {
-            let done = settings_files::run(agent, files, options, &register)?;
+            let targets = Target::settings_and_servers(agent, &files.settings, &files.servers)?;
+            let done = settings_files::run(agent, &targets, options, &register)?;
             if !options.dry_run {
                 let is_declined = !options.carry && !options.remove;
                 Register::without_carry(&settings.folders.data).note(&absolute(&files.settings)?, is_declined)?;
             }
-            (Some(done), files.settings.parent())
+            (done, files.settings.parent())
         }
-        Integration::HookFile(path) => (hook_file::run(agent, path, options, &register)?, path.parent()),
-        Integration::Extension(source) => (extension::run(source, options, &register)?, Some(&*source.folder)),
+        Integration::HookFile(path) => {
+            (settings_files::run(agent, &Target::hook_file(agent, path)?, options, &register)?, path.parent())
+        }
+        Integration::Extension(source) => {
+            let done = extension::run(source, options, &register)?;
+            (done.unwrap_or_else(|| options.unchanged(agent)), Some(&*source.folder))
+        }
     };
 
-    let mut said = vec![done.unwrap_or_else(unchanged)];
+    let mut said = vec![done];
     if !options.dry_run && !options.remove {
         said.extend(account.map(|account| carry_outcome(agent, account, options, settings)));
     }
-    if agent.adapter().guard() == GuardPlace::Run {
-        said.push(instructions::advice(agent, options));
-    }
+    said.extend(guard_advice::of(agent, options));
     Ok(said.join("\n"))
 }
 
@@ -60,7 +58,9 @@ pub fn run(agent: Agent, options: SetupOptions, settings: &Settings) -> Result<S
 fn carry_outcome(agent: Agent, account: &Path, options: SetupOptions, settings: &Settings) -> String {
     let carry = agent.adapter().carry();
     match carry.readiness(&settings.machine(), account, None) {
-        _ if !options.carry => "No work is carried over until you run setup without --no-carry.".to_owned(),
+        Readiness::NotSetUp if !options.carry => {
+            "No work is carried over until you run setup without --no-carry.".to_owned()
+        }
         _ if !settings.carry.enabled => {
             format!("No work is carried over, because of [carry] in {}", settings.folders.config_file().display())
         }
@@ -75,8 +75,11 @@ pub(crate) fn undo_all(folders: &Folders) -> Result<Option<String>> {
     let (register, mut done) = (Register::of_changed(&folders.data), Vec::new());
     for &agent in Agent::ALL {
         done.extend(match agent.adapter().integration(&Machine::new(folders)) {
-            Integration::Settings(files) => settings_files::undo_all(agent, &files, &register)?,
-            Integration::HookFile(path) => hook_file::undo_all(agent, &path, &register)?,
+            Integration::Settings(files) => settings_files::undo_all(
+                &Target::settings_and_servers(agent, &files.settings, &files.servers)?,
+                &register,
+            )?,
+            Integration::HookFile(path) => settings_files::undo_all(&Target::hook_file(agent, &path)?, &register)?,
             Integration::Extension(extension) => extension::undo_all(&extension, &register)?,
         });
     }

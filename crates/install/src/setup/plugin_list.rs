@@ -1,24 +1,28 @@
 //! Our entry under `[plugins]` in someone else's TOML config, whose comments and layout stay as they are.
 
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
-use toml_edit::{Array, DocumentMut, Item, TableLike, Value};
+use similar::{ChangeTag, TextDiff};
+use toml_edit::{Array, DocumentMut, Item, RawString, TableLike, Value};
 use transcript::Package;
 
-use super::user_file::{self, backup_of};
+use super::user_file::{self, Change, Content, backup_of};
 
 const TABLE: &str = "plugins";
 const PATHS: &str = "paths";
 /// If this list has any names, no other plugin is loaded.
 const ALLOWED: &str = "enabled";
 
-/// What is to become of the config. A text is `None` where there is no file.
-pub(super) struct PluginList {
-    pub(super) path: PathBuf,
-    old: Option<String>,
-    new: Option<String>,
-    without_ours: Option<String>,
+/// What is to become of the config.
+pub(super) struct PluginList(pub(super) Change);
+
+impl AsRef<Change> for PluginList {
+    fn as_ref(&self) -> &Change {
+        &self.0
+    }
 }
 
 impl PluginList {
@@ -26,37 +30,36 @@ impl PluginList {
         let path = folder.join(package.config);
         let (old, backup) = (user_file::read(&path)?, user_file::read(&backup_of(&path))?);
         let refusal = || format!("nothing was changed, because of {}", path.display());
-        let add = |text: &Option<String>| edit(text.as_deref().unwrap_or_default(), |config| add(config, package));
+        let add = |content: &Content| edit(content, |config| add(config, package));
 
         let without_ours = match &old {
             // An edit cannot always be undone to the byte, so the backup stands in while nothing else has changed.
-            Some(text) if add(&backup).is_ok_and(|with_ours| with_ours == *text) => backup,
-            Some(text) if text.contains(package.name) => {
-                let original = backup.as_deref().unwrap_or_default().parse().unwrap_or_default();
-                Some(edit(text, |config| remove(config, package, &original)).with_context(refusal)?)
+            Some(_) if add(&backup).is_ok_and(|with_ours| with_ours == old) => backup,
+            Some(_) if text_of(&old).contains(package.name) => {
+                let original = text_of(&backup).parse().unwrap_or_default();
+                edit(&old, |config| remove(config, package, &original)).with_context(refusal)?
             }
-            text => text.clone(),
+            _ => old.clone(),
         };
-        let new = if is_wanted { Some(add(&old).with_context(refusal)?) } else { without_ours.clone() };
-        Ok(Self { path, old, new, without_ours })
-    }
-
-    pub(super) fn is_change(&self) -> bool {
-        self.new != self.old
+        let (new, backup) = match is_wanted {
+            true => (add(&old).with_context(refusal)?, without_ours),
+            false => (without_ours.or_else(|| (old.is_some() && user_file::is_linked(&path)).then(Rc::default)), None),
+        };
+        Ok(Self(Change { path, old, new, backup }))
     }
 
     pub(super) fn diff(&self) -> String {
-        user_file::diff(&self.path, self.old.as_deref().unwrap_or_default(), self.new.as_deref().unwrap_or_default())
-    }
-
-    pub(super) fn write(&self) -> Result<()> {
-        user_file::write(&self.path, &self.old, &self.new, &self.without_ours, Clone::clone)
+        user_file::diff(&self.0.path, &text_of(&self.0.old), &text_of(&self.0.new))
     }
 }
 
-/// The editor drops a byte order mark and carriage returns, so they are put back.
-fn edit(text: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<String> {
-    let body = transcript::decode_strictly(text.as_bytes())?;
+fn text_of(content: &Content) -> Cow<'_, str> {
+    transcript::decode(content.as_deref().map_or(&[], Vec::as_slice))
+}
+
+fn edit(content: &Content, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<Content> {
+    let bytes = content.as_deref().map_or(&[][..], Vec::as_slice);
+    let body = transcript::decode_strictly(bytes)?;
     let mut config: DocumentMut = body.parse().map_err(|error: toml_edit::TomlError| {
         // Its own message would quote the line, which may hold a key.
         let line =
@@ -67,10 +70,25 @@ fn edit(text: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Resu
     change(&mut config)?;
     let after = config.to_string();
     if after == before {
-        return Ok(text.to_owned());
+        return Ok(content.clone());
     }
-    let after = if body.contains("\r\n") { after.replace("\r\n", "\n").replace('\n', "\r\n") } else { after };
-    Ok(format!("{}{after}", &text[..text.len() - body.len()]))
+    let byte_order_mark = &bytes[..bytes.len() - body.len()];
+    Ok(Some(Rc::new([byte_order_mark, with_line_breaks_of(body, &after).as_bytes()].concat())))
+}
+
+/// The editor drops carriage returns, so each line gets back the break that it had in `old`.
+fn with_line_breaks_of(old: &str, new: &str) -> String {
+    let usual = if old.contains("\r\n") { "\r\n" } else { "\n" };
+    let spelled: Vec<_> = old.split_inclusive('\n').collect();
+    let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
+    let diff = TextDiff::from_slices(&old, &new);
+    let lines = diff.iter_all_changes().filter(|line| line.tag() != ChangeTag::Delete);
+    lines
+        .map(|line| match line.old_index().map(|index| spelled[index]) {
+            Some(kept) if kept.ends_with('\n') => kept.to_owned(),
+            _ => format!("{}{usual}", line.value()),
+        })
+        .collect()
 }
 
 fn add(config: &mut DocumentMut, package: &Package) -> Result<()> {
@@ -84,21 +102,35 @@ fn add(config: &mut DocumentMut, package: &Package) -> Result<()> {
     Ok(())
 }
 
-/// An empty list or table goes too, unless the `original` has it.
+/// What the `original` has stays. So does an empty list or table that the user has put a comment on.
 fn remove(config: &mut DocumentMut, package: &Package, original: &DocumentMut) -> Result<()> {
-    let Some(table) = config.get_mut(TABLE).and_then(Item::as_table_like_mut) else { return Ok(()) };
     let original = original.get(TABLE);
     for (key, ours) in [(PATHS, package.entry), (ALLOWED, package.name)] {
-        let Some(entries) = list(table, key).filter(|entries| holds(entries, ours)) else { continue };
-        entries.retain(|entry| entry.as_str() != Some(ours));
-        if entries.is_empty() && original.and_then(|table| table.get(key)).is_none() {
-            table.remove(key);
+        let before_us = original.and_then(|table| table.get(key)?.as_array());
+        let Some(entries) = plugins(config).and_then(|table| list(table, key)) else { continue };
+        // We never start that list, and emptying it would let every plugin in.
+        if before_us.is_some_and(|own| holds(own, ours)) || key == ALLOWED && entries.len() == 1 {
+            continue;
+        }
+        if exclude(entries, ours) && entries.is_empty() && before_us.is_none() {
+            unless_a_comment_goes(config, |config| plugins(config)?.remove(key));
         }
     }
-    if table.is_empty() && original.is_none() {
-        config.remove(TABLE);
+    if original.is_none() && plugins(config).is_some_and(|table| table.is_empty()) {
+        unless_a_comment_goes(config, |config| config.remove(TABLE));
     }
     Ok(())
+}
+
+fn unless_a_comment_goes(config: &mut DocumentMut, remove: impl FnOnce(&mut DocumentMut) -> Option<Item>) {
+    let (mut tried, marks) = (config.clone(), |config: &DocumentMut| config.to_string().matches('#').count());
+    if remove(&mut tried).is_some() && marks(&tried) == marks(config) {
+        *config = tried;
+    }
+}
+
+fn plugins(config: &mut DocumentMut) -> Option<&mut dyn TableLike> {
+    config.get_mut(TABLE)?.as_table_like_mut()
 }
 
 fn list<'a>(table: &'a mut dyn TableLike, key: &str) -> Option<&'a mut Array> {
@@ -119,4 +151,23 @@ fn include(list: &mut Array, text: &str) {
         Some(new_line) => list.insert_formatted(0, Value::from(text).decorated(new_line, "")),
         None => list.push(text),
     }
+}
+
+/// Returns whether `text` was there. The comments around it move to what follows.
+fn exclude(list: &mut Array, text: &str) -> bool {
+    let Some(index) = list.iter().position(|entry| entry.as_str() == Some(text)) else { return false };
+    let gone = list.remove(index);
+    let around = [gone.decor().prefix(), gone.decor().suffix()].map(|space| space.and_then(RawString::as_str));
+    let comments = around.into_iter().flatten().filter(|space| space.contains('#'));
+    let comments: String = comments.map(|space| space.trim_end_matches([' ', '\t'])).collect();
+    let before = |next: Option<&RawString>| {
+        let next = next.and_then(RawString::as_str).unwrap_or_default();
+        format!("{comments}{}", next.trim_start_matches(['\r', '\n']))
+    };
+    match list.get_mut(index).map(Value::decor_mut) {
+        _ if comments.is_empty() => {}
+        Some(next) => next.set_prefix(before(next.prefix())),
+        None => list.set_trailing(before(Some(list.trailing()))),
+    }
+    true
 }

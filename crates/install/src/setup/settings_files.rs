@@ -1,66 +1,101 @@
-//! The set-up of an agent that takes hooks, a status line and MCP servers from JSON files.
+//! The set-up of an agent that takes hooks, and perhaps a status line and MCP servers, from JSON files.
 
 use std::path::{Path, PathBuf, absolute};
 
-use anyhow::{Context, Result};
-use serde_json::Value;
+use anyhow::Result;
 use store::setups::Register;
-use transcript::{Agent, SettingsFiles};
+use transcript::Agent;
 
-use super::entries;
-use super::json_file::JsonFile;
+use super::entries::Entry;
+use super::folder_lock::FolderLock;
+use super::json_file::{JsonFile, Plan};
 use super::options::SetupOptions;
+use super::user_file::{self, backup_of};
 
-/// What is to become of one file.
-struct Plan {
-    file: JsonFile,
-    new: Value,
-    without_ours: Value,
+/// A file, with the entries that belong in it.
+#[derive(Clone)]
+pub(super) struct Target {
+    path: PathBuf,
+    entries: Vec<Entry>,
+    noun: &'static str,
+    /// Whether the agent takes a [`FolderLock`] to write it.
+    is_locked: bool,
 }
 
-impl Plan {
-    fn new(path: &Path, agent: Agent, files: &SettingsFiles, options: SetupOptions) -> Result<Self> {
-        let file = JsonFile::read(absolute(path)?)?;
-        let without_ours = entries::without_ours(&file, agent);
-        let new = match without_ours.clone() {
-            value if options.remove => Ok(value),
-            value if path == files.servers => entries::with_server(value),
-            value => entries::with_hooks(value, file.value(), files.hooks, options)
-                .and_then(|value| if options.carry { entries::with_carry(value, agent) } else { Ok(value) }),
+impl Target {
+    pub(super) fn settings_and_servers(agent: Agent, settings: &Path, servers: &Path) -> Result<Vec<Self>> {
+        Ok(vec![
+            Self { path: absolute(settings)?, entries: Entry::in_settings(agent), noun: "entries", is_locked: true },
+            Self { path: absolute(servers)?, entries: vec![Entry::Server], noun: "MCP server", is_locked: true },
+        ])
+    }
+
+    pub(super) fn hook_file(agent: Agent, path: &Path) -> Result<Vec<Self>> {
+        Ok(vec![Self { path: absolute(path)?, entries: Entry::in_settings(agent), noun: "hook", is_locked: false }])
+    }
+
+    fn shows_set_up(&self, register: &Register) -> bool {
+        register.files().contains(&self.path)
+            || backup_of(&self.path).exists()
+            || JsonFile::read(&self.path, false).is_ok_and(|file| file.has_ours(&self.entries))
+    }
+
+    fn plan(&self, options: SetupOptions, is_set_up: bool) -> Result<Plan> {
+        JsonFile::read(&self.path, is_set_up)?.plan(&self.entries, options)
+    }
+
+    fn write(&self, options: SetupOptions, is_set_up: bool, register: &Register) -> Result<Plan> {
+        // The register names every file that may have entries of ours, even after a failure half-way.
+        if !options.remove {
+            register.note(&self.path, true)?;
+        }
+        let needs_lock = self.is_locked && self.plan(options, is_set_up)?.change.is_change();
+        let _lock = if needs_lock { FolderLock::take(&self.path)? } else { None };
+        let plan = user_file::edit(|| self.plan(options, is_set_up))?;
+        register.note(&self.path, plan.has_ours)?;
+        Ok(plan)
+    }
+
+    fn describe(&self, plan: &Plan, options: SetupOptions) -> Vec<String> {
+        let (noun, path) = (self.noun, self.path.display());
+        let done = match options {
+            SetupOptions { dry_run: true, .. } => plan.diff.clone(),
+            _ if !self.entries.iter().any(|entry| entry.is_wanted(options, false)) => {
+                format!("Removed our {noun} from {path}")
+            }
+            _ if plan.had_ours => format!("Updated our {noun} in {path}"),
+            _ => format!("Added our {noun} to {path}"),
         };
-        let new = new.with_context(|| format!("nothing was changed, because of {}", file.path.display()))?;
-        Ok(Self { file, new, without_ours })
+        let left = plan.left.iter().map(|entry| {
+            let name = entry.name();
+            format!(
+                "The {name} in {path} stays and still runs agentgem, since you wrote or changed it; delete it there."
+            )
+        });
+        plan.change.is_change().then_some(done).into_iter().chain(left).collect()
     }
 }
 
-pub(super) fn run(agent: Agent, files: &SettingsFiles, options: SetupOptions, register: &Register) -> Result<String> {
-    let (title, plan) = (agent.profile().title, |path| Plan::new(path, agent, files, options));
-    // Everything is worked out before anything is written, so a file that does not parse stops it all.
-    let (settings, servers) = (plan(&files.settings)?, plan(&files.servers)?);
+/// Returns what to tell the user.
+pub(super) fn run(agent: Agent, targets: &[Target], options: SetupOptions, register: &Register) -> Result<String> {
+    let is_set_up = targets.iter().any(|target| target.shows_set_up(register));
+    // A file that does not parse stops it all, before anything is written.
+    targets.iter().try_for_each(|target| target.plan(options, is_set_up).map(drop))?;
 
-    let mut said = Vec::new();
-    for Plan { file, new, without_ours } in [&settings, &servers] {
-        if !options.dry_run {
-            register.note(&file.path, !options.remove)?;
-            file.write(new, without_ours)?;
-        }
-        if new != file.value() {
-            said.push(if options.dry_run {
-                file.diff(new)
-            } else {
-                describe(file, without_ours, files, options.remove)
-            });
-        }
+    let (mut said, mut is_changed, mut has_own_status_line) = (Vec::new(), false, false);
+    for target in targets {
+        let plan =
+            if options.dry_run { target.plan(options, is_set_up) } else { target.write(options, is_set_up, register) }?;
+        said.extend(target.describe(&plan, options));
+        is_changed |= plan.change.is_change();
+        has_own_status_line |= plan.has_own_status_line;
     }
     if said.is_empty() {
-        said.push(format!("{title} {}.", if options.remove { "has nothing of ours" } else { "is set up already" }));
-    } else if !options.dry_run {
+        said.push(options.unchanged(agent));
+    } else if is_changed && !options.dry_run {
         said.push("This takes effect in new sessions.".to_owned());
     }
-    if options.guard && !options.dry_run {
-        said.push("The guard shortens oversized Bash and MCP results; `agentgem savings` adds that up.".to_owned());
-    }
-    if !options.remove && !entries::has_our_status_line(&settings.new) {
+    if has_own_status_line && !options.remove {
         said.push(
             "Your own status line stays. Call `agentgem statusline` from it, or use --replace-statusline.".to_owned(),
         );
@@ -68,34 +103,20 @@ pub(super) fn run(agent: Agent, files: &SettingsFiles, options: SetupOptions, re
     Ok(said.join("\n"))
 }
 
-pub(super) fn undo_all(agent: Agent, files: &SettingsFiles, register: &Register) -> Result<Vec<String>> {
-    let (listed, usual) = (register.files(), [absolute(&files.settings)?, absolute(&files.servers)?]);
-    let is_this_agents = |path: &&PathBuf| usual.iter().any(|usual| usual.file_name() == path.file_name());
-    let mut done = Vec::new();
-    for path in listed.iter().filter(is_this_agents).chain(&usual) {
-        let file = match JsonFile::read(path.clone()) {
+/// Undoes the `usual` targets, and the files of their names that were set up under another environment.
+pub(super) fn undo_all(usual: &[Target], register: &Register) -> Result<Vec<String>> {
+    let (listed, mut done) = (register.files(), Vec::new());
+    let is_usual_set_up = usual.iter().any(|target| target.shows_set_up(register));
+    for usual in usual {
+        let others = listed.iter().filter(|path| path.file_name() == usual.path.file_name() && **path != usual.path);
+        for path in others.chain([&usual.path]) {
+            let (target, is_listed) = (Target { path: path.clone(), ..usual.clone() }, listed.contains(path));
             // A broken file that we never changed is none of our business.
-            Err(_) if !listed.contains(path) => continue,
-            file => file?,
-        };
-        let new = entries::without_ours(&file, agent);
-        file.write(&new, &new)?;
-        register.note(path, false)?;
-        if new != *file.value() {
-            done.push(describe(&file, &new, files, true));
+            if is_listed || target.plan(SetupOptions::REMOVAL, is_usual_set_up).is_ok() {
+                let plan = target.write(SetupOptions::REMOVAL, is_listed || is_usual_set_up, register)?;
+                done.extend(target.describe(&plan, SetupOptions::REMOVAL));
+            }
         }
     }
     Ok(done)
-}
-
-fn describe(file: &JsonFile, without_ours: &Value, files: &SettingsFiles, is_removal: bool) -> String {
-    let path = &file.path;
-    let what = if path.file_name() == files.servers.file_name() { "MCP server" } else { "entries" };
-    if is_removal {
-        format!("Removed our {what} from {}", path.display())
-    } else if without_ours != file.value() {
-        format!("Updated our {what} in {}", path.display())
-    } else {
-        format!("Added our {what} to {}", path.display())
-    }
 }

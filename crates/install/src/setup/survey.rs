@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf, absolute};
 
+use serde_json::Value;
 use settings::Settings;
 use store::setups::Register;
 use transcript::{Agent, Host, Integration, Readiness, SettingsFiles, Syntax};
 
-use super::extension::Installed;
-use super::{entries, extension};
+use super::entries::Entry;
+use super::extension::{self, Installed};
 
 /// One account of one agent that has something of ours.
 pub(crate) struct Account {
@@ -42,7 +43,7 @@ fn find(agent: Agent, settings: &Settings, host: &dyn Host) -> Vec<Found> {
             files.retain(|file| file.file_name() == usual.file_name());
             files.extend(absolute(&usual));
             let found = |file: &PathBuf| {
-                let programs = entries::hook_programs(&host.settings(file, Syntax::Json));
+                let programs = hook_programs(agent, &host.settings(file, Syntax::Json));
                 let folder = file.parent().unwrap_or(Path::new("/")).to_owned();
                 let lacks_hook = agent.adapter().carry().readiness(host, &folder, None) == Readiness::NotSetUp;
                 let wants_carry = !(lacks_hook && without_carry.contains(file));
@@ -58,6 +59,12 @@ fn find(agent: Agent, settings: &Settings, host: &dyn Host) -> Vec<Found> {
             BTreeSet::from_iter(extension::accounts(&source, &register)).into_iter().filter_map(found).collect()
         }
     }
+}
+
+/// The program that each of our hooks runs.
+fn hook_programs(agent: Agent, settings: &Value) -> Vec<String> {
+    let hooks = Entry::in_settings(agent).into_iter().filter(|entry| matches!(entry, Entry::Hook { .. }));
+    hooks.flat_map(|hook| hook.find(settings)).map(|found| found.program).collect()
 }
 
 fn describe(agent: Agent, found: &Found, settings: &Settings, host: &dyn Host) -> Account {

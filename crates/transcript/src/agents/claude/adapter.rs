@@ -26,6 +26,10 @@ impl Adapter for ClaudeAdapter {
         GuardPlace::Hook
     }
 
+    fn guard_caveat(&self) -> Option<&'static str> {
+        Some("The guard seldom pays in Claude Code, which cuts long output itself: in replayed sessions it saved 0.6%.")
+    }
+
     fn integration(&self, host: &dyn Host) -> Integration {
         // MCP servers are in the client's state file, which by default lies beside its folder and not in it.
         let state_folder = host.path_var("CLAUDE_CONFIG_DIR").unwrap_or_else(|| host.home());

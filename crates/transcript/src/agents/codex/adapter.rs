@@ -11,8 +11,11 @@ impl Adapter for CodexAdapter {
         GuardPlace::Run
     }
 
-    fn run_caveat(&self) -> Option<&'static str> {
-        Some("Its sandbox must let agentgem write to its data folder, or output passes through whole.")
+    fn guard_caveat(&self) -> Option<&'static str> {
+        Some(
+            "We advise against the guard in Codex: in replayed sessions it left out 24% of the words that were needed.\n\
+             Its sandbox must also let agentgem write to its data folder, or output passes through whole.",
+        )
     }
 
     fn integration(&self, host: &dyn Host) -> Integration {
