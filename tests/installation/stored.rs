@@ -36,6 +36,17 @@ fn each_file_is_set_aside_before_it_is_written_again() {
 }
 
 #[test]
+fn a_damaged_backup_is_set_aside_and_stops_no_removal() {
+    let home = Home::new();
+    let settings = home.write(".claude/settings.json", "{\"a\": 1}");
+    home.text(&["setup", "claude"]);
+    let backup = home.write(".claude/settings.json.agentgem-backup", "{\"a");
+    assert!(home.error(&["uninstall"], 0).contains("agentgem-backup.unreadable"));
+    assert_eq!(fs::read(backup.with_added_extension("unreadable")).unwrap(), b"{\"a");
+    assert_eq!(fs::read(settings).unwrap(), b"{\"a\": 1}");
+}
+
+#[test]
 fn the_status_line_sets_damaged_windows_aside_and_goes_on() {
     let home = Home::new();
     let log = Claude::new(&home, "/home/dev/shop");

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::{Value, json};
+use store::record;
 
 use super::entries::{Entry, Found, SERVER, STATUS_LINE};
 use super::json_text::JsonText;
@@ -59,6 +60,16 @@ impl JsonFile {
         let (content, backup_path) = (user_file::read(path)?, backup_of(path));
         let backup = user_file::read(&backup_path)?.map(|bytes| parse(&backup_path, Some(bytes))).transpose()?;
         Ok(Self { path: path.to_owned(), text: parse(path, content.clone())?, content, backup, is_set_up })
+    }
+
+    /// A damaged backup would stand in the way of every set-up and removal.
+    pub(super) fn set_damaged_backup_aside(path: &Path) -> Result<()> {
+        let backup = backup_of(path);
+        if let Ok(Some(Err(why))) = user_file::read(&backup).map(|content| content.map(JsonText::parse)) {
+            record::set_aside(&backup, &why.to_string())
+                .with_context(|| format!("cannot move {}", backup.display()))?;
+        }
+        Ok(())
     }
 
     pub(super) fn has_ours(&self, entries: &[Entry]) -> bool {

@@ -79,6 +79,9 @@ impl Target {
 /// Returns what to tell the user.
 pub(super) fn run(agent: Agent, targets: &[Target], options: SetupOptions, register: &Register) -> Result<String> {
     let is_set_up = targets.iter().any(|target| target.shows_set_up(register));
+    if !options.dry_run {
+        targets.iter().try_for_each(|target| JsonFile::set_damaged_backup_aside(&target.path))?;
+    }
     // A file that does not parse stops it all, before anything is written.
     targets.iter().try_for_each(|target| target.plan(options, is_set_up).map(drop))?;
 
@@ -111,6 +114,7 @@ pub(super) fn undo_all(usual: &[Target], register: &Register) -> Result<Vec<Stri
         let others = listed.iter().filter(|path| path.file_name() == usual.path.file_name() && **path != usual.path);
         for path in others.chain([&usual.path]) {
             let (target, is_listed) = (Target { path: path.clone(), ..usual.clone() }, listed.contains(path));
+            JsonFile::set_damaged_backup_aside(path)?;
             // A broken file that we never changed is none of our business.
             if is_listed || target.plan(SetupOptions::REMOVAL, is_usual_set_up).is_ok() {
                 let plan = target.write(SetupOptions::REMOVAL, is_listed || is_usual_set_up, register)?;
