@@ -64,7 +64,9 @@ fn an_image_goes_after_three_turns_and_its_text_stays() {
     idle(&mut pi, 2, 7_000);
     assert!(pass(&home, &mut pi).is_empty());
     idle(&mut pi, 1, 7_000);
-    assert!(pass(&home, &mut pi)[0].starts_with("[1 image left out, which the recall tool returns]\nA chart\n"));
+    assert!(
+        pass(&home, &mut pi)[0].starts_with("[1 image left out, which the agentgem_recall tool returns]\nA chart\n")
+    );
     assert!(pass(&home, &mut pi).is_empty());
 }
 
