@@ -5,6 +5,8 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, UNIX_EPOCH};
 
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
 use crate::support::{Finish, Home, until};
@@ -49,6 +51,43 @@ fn a_set_up_only_adds_bytes_and_the_removal_takes_out_just_those() {
         home.text(&["uninstall"]);
         assert!(paths.iter().all(|path| fs::read(path).unwrap() == own), "{}", own.escape_ascii());
     }
+}
+
+/// The text of an object that has the user's own hooks and servers, or not, spaced in any way.
+fn settings() -> impl Strategy<Value = String> {
+    let member = prop::sample::select(vec![
+        r#""a"~:~[~1.0~,~"}"~]"#,
+        r#""statusLine":~null"#,
+        r#""statusLine":~{~"command":~"mine"~}"#,
+        r#""hooks":~{~}"#,
+        r#""hooks":~{~"Stop":~[~]~,~"SessionStart":~null~}"#,
+        r#""ho\u006fks":~{~"PostToolUse":~[~{~"hooks":~[]~}~]~}"#,
+        r#""mcpServers":~[~]"#,
+        r#""mcpServers":~{~"mine":~{}~}"#,
+    ]);
+    let spaces = prop::collection::vec(prop::sample::select(vec!["", " ", "\n", "\r\n\t"]), 60);
+    (prop::collection::vec(member, 0..4), spaces).prop_map(|(members, spaces)| {
+        let text = format!("~{{~{}~}}~", members.join("~,~"));
+        text.split('~').zip(spaces).flat_map(|(piece, space)| [piece, space]).collect()
+    })
+}
+
+#[test]
+fn any_layout_gets_our_entries_and_comes_back_to_the_byte() {
+    let config = Config { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let outcome = TestRunner::new(config).run(&settings(), |own| {
+        let home = Home::new();
+        let paths = [".claude/settings.json", ".claude.json"].map(|file| home.write(file, &own));
+        home.text(&["setup", "claude", "--guard", "--replace-statusline"]);
+        let settings: Value = serde_json::from_slice(&fs::read(&paths[0]).unwrap()).unwrap();
+        prop_assert_eq!(settings.to_string().matches("agentgem ").count(), 7);
+        prop_assert_eq!(&state(&home)["mcpServers"]["agentgem"]["args"], &json!(["mcp"]));
+        home.text(&["setup", "claude", "--no-carry"]);
+        home.text(&["uninstall"]);
+        prop_assert_eq!(paths.map(|path| fs::read_to_string(path).unwrap()), [own.clone(), own]);
+        Ok(())
+    });
+    outcome.unwrap();
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod extension;
 mod folder_lock;
 mod guard_advice;
 mod json_file;
+mod json_members;
 mod json_text;
 mod options;
 mod plugin_list;
