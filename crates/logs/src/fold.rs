@@ -73,6 +73,10 @@ impl Fold {
         &self.scorer
     }
 
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
     pub fn bytes_read(&self) -> u64 {
         self.position.bytes_read
     }
@@ -89,8 +93,13 @@ impl Fold {
 
     /// Whether this fold can go on: the log has only grown, and its agent's settings are the same.
     pub fn can_resume(&self, host: &dyn Host) -> io::Result<bool> {
-        let digest = self.log.agent.settings_digest(host, &self.log.path, self.reader.facts().start_folder.as_deref());
-        Ok(digest == self.reader.settings_digest() && self.log.source().continues(&self.log, &self.position)?)
+        Ok(self.has_settings_of(host) && self.log.source().continues(&self.log, &self.position)?)
+    }
+
+    /// Whether its agent's settings on `host` are those that the log was read under.
+    pub fn has_settings_of(&self, host: &dyn Host) -> bool {
+        let start_folder = self.reader.facts().start_folder.as_deref();
+        self.log.agent.settings_digest(host, &self.log.path, start_folder) == self.reader.settings_digest()
     }
 
     /// Folds in what the log has gained.

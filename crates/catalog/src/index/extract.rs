@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use logs::{Step, Summary};
 use serde::{Deserialize, Serialize};
 use settings::{Checkout, ProjectPattern, Settings};
-use store::index::{Fact, FactKind, Origin, Result, Target, Writer};
+use store::index::{Fact, FactEdits, FactKind, Origin, Target, Text};
 use transcript::prices::PriceList;
 use transcript::{Action, Call, Event, Facts, Kind, Spend, Usage, hash, is_unique_id, one_line};
 
@@ -22,7 +22,9 @@ pub(super) struct Extractor {
     habits: HabitCounter,
     saves: SaveFinder,
     /// For the events that have no time of their own.
-    pub(super) last_time: Timestamp,
+    last_time: Timestamp,
+    /// Of the last event's record.
+    bookmark: Option<u64>,
     is_inherited: bool,
     /// The last request, until its first call comes.
     request_without_target: Option<OpenRequest>,
@@ -50,65 +52,68 @@ fn target(call: &Call<'_>) -> Target {
     }
 }
 
-fn fact(kind: FactKind, key: u64, at: Timestamp) -> Fact {
-    Fact {
-        key,
-        kind,
-        at,
-        origin: Origin::Own,
-        name: None,
-        target: Target::default(),
-        usage: Usage::default(),
-        cost: None,
-        is_undercounted: false,
-    }
-}
-
-pub(super) fn save_fact(save: &Save, fallback_time: Timestamp) -> Fact {
-    let kind = if save.estimated { FactKind::EstimatedSave } else { FactKind::LedgerSave };
-    let usage = Usage { input: save.tokens, ..Usage::default() };
-    Fact { name: Some(save.source.clone()), usage, ..fact(kind, save.key, save.at.unwrap_or(fallback_time)) }
-}
-
 impl Extractor {
-    pub(super) fn observe(
-        &mut self,
-        step: &Step<'_>,
-        log: u64,
-        writer: &mut Writer<'_>,
-        settings: &Settings,
-    ) -> Result<()> {
+    /// Every record that is still to come has at least this bookmark.
+    pub(super) fn next_bookmark(&self) -> u64 {
+        self.bookmark.map_or(0, |last| last + 1)
+    }
+
+    /// Returns the text that the event has for the search.
+    pub(super) fn observe(&mut self, step: &Step<'_>, edits: &mut FactEdits, settings: &Settings) -> Option<Text> {
         let (event, facts) = (step.event, step.reader.facts());
         self.last_time = event.at.unwrap_or(self.last_time);
+        self.bookmark = Some(step.bookmark.0);
         self.auditor.observe(event, facts);
         self.habits.observe(event, facts, step.scorer, &settings.rules);
         let freed_before = self.saves.compaction_freed;
         match self.saves.observe(event, step.reader.agent().profile().edits_save) {
-            Some(save) if save.counts() => writer.put_fact(log, &save_fact(&save, self.last_time))?,
-            Some(save) => writer.remove_fact(log, save.key)?,
+            Some(save) if save.counts() => edits.put(self.save_fact(&save)),
+            Some(save) => edits.remove(save.key),
             None => {}
         }
         match &event.kind {
             Kind::Reply(reply) => {
                 self.is_inherited = reply.inherited;
-                self.note_freed(self.saves.compaction_freed - freed_before, log, writer)?;
+                self.note_freed(self.saves.compaction_freed - freed_before, edits);
             }
-            Kind::Spend(spend) => self.request(spend, event, log, writer, &settings.rules.prices)?,
+            Kind::Spend(spend) => self.request(spend, event, edits, &settings.rules.prices),
             Kind::Compaction { key: Some(key), .. } if !event.aside && facts.parent.is_none() => {
-                self.compaction(*key, event, log, writer)?;
+                self.compaction(*key, event, edits);
             }
-            Kind::ToolCall(call) | Kind::NestedCall(call) => self.call(call, step, log, writer)?,
+            Kind::ToolCall(call) | Kind::NestedCall(call) => self.call(call, step, edits),
             _ => {}
         }
         // A subagent's turns are not ones that `show` could go to.
-        if !event.aside
-            && facts.parent.is_none()
-            && self.is_searchable(facts, settings)
-            && let Some((kind, text)) = passage(event)
-        {
-            writer.add_passage(log, event.shown_turn(), step.bookmark.0, self.last_time, kind, &text)?;
+        if event.aside || facts.parent.is_some() || !self.is_searchable(facts, settings) {
+            return None;
         }
-        Ok(())
+        let (kind, text) = passage(event)?;
+        Some(Text { turn: event.shown_turn(), bookmark: step.bookmark.0, at: self.last_time, kind, text: text.into() })
+    }
+
+    fn fact(&self, kind: FactKind, key: u64) -> Fact {
+        Fact {
+            key,
+            kind,
+            at: self.last_time,
+            origin: Origin::Own,
+            name: None,
+            target: Target::default(),
+            usage: Usage::default(),
+            cost: None,
+            is_undercounted: false,
+            bookmark: self.bookmark.unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn save_fact(&self, save: &Save) -> Fact {
+        let kind = if save.estimated { FactKind::EstimatedSave } else { FactKind::LedgerSave };
+        Fact {
+            at: save.at.unwrap_or(self.last_time),
+            name: Some(save.source.clone()),
+            usage: Usage { input: save.tokens, ..Usage::default() },
+            ..self.fact(kind, save.key)
+        }
     }
 
     fn is_searchable(&mut self, facts: &Facts, settings: &Settings) -> bool {
@@ -131,14 +136,7 @@ impl Extractor {
         }
     }
 
-    fn request(
-        &mut self,
-        spend: &Spend<'_>,
-        event: &Event<'_>,
-        log: u64,
-        writer: &mut Writer<'_>,
-        prices: &PriceList,
-    ) -> Result<()> {
+    fn request(&mut self, spend: &Spend<'_>, event: &Event<'_>, edits: &mut FactEdits, prices: &PriceList) {
         let Spend { key, model, usage, terms } = spend;
         let early = self.early_call.take_if(|(turn, _)| *turn == event.turn && !event.aside);
         self.request_without_target =
@@ -150,31 +148,31 @@ impl Extractor {
             usage: *usage,
             cost: prices.cost_or_logged(spend, self.last_time),
             is_undercounted: terms.is_undercounted,
-            ..fact(FactKind::Request, *key, self.last_time)
+            ..self.fact(FactKind::Request, *key)
         };
-        writer.put_fact(log, &request)
+        edits.put(request);
     }
 
-    fn compaction(&mut self, key: u64, event: &Event<'_>, log: u64, writer: &mut Writer<'_>) -> Result<()> {
+    fn compaction(&mut self, key: u64, event: &Event<'_>, edits: &mut FactEdits) {
         // A reader may key a compaction as it does the request that wrote its summary.
         let key = hash(format!("compaction {key}"));
         self.open_compaction = Some(key);
         // Before the first turn, there was nothing of this log's own to compact.
         let origin = if event.turn == 0 { Origin::Inherited } else { self.origin(false) };
-        writer.put_fact(log, &Fact { origin, ..fact(FactKind::Compaction, key, self.last_time) })
+        edits.put(Fact { origin, ..self.fact(FactKind::Compaction, key) });
     }
 
-    fn note_freed(&mut self, tokens: u64, log: u64, writer: &mut Writer<'_>) -> Result<()> {
-        let Some(compaction) = self.open_compaction.take().filter(|_| tokens > 0) else { return Ok(()) };
+    fn note_freed(&mut self, tokens: u64, edits: &mut FactEdits) {
+        let Some(compaction) = self.open_compaction.take().filter(|_| tokens > 0) else { return };
         let freed = Fact {
             origin: self.origin(false),
             usage: Usage { input: tokens, ..Usage::default() },
-            ..fact(FactKind::Freed, hash(format!("freed {compaction}")), self.last_time)
+            ..self.fact(FactKind::Freed, hash(format!("freed {compaction}")))
         };
-        writer.put_fact(log, &freed)
+        edits.put(freed);
     }
 
-    fn call(&mut self, call: &Call<'_>, step: &Step<'_>, log: u64, writer: &mut Writer<'_>) -> Result<()> {
+    fn call(&mut self, call: &Call<'_>, step: &Step<'_>, edits: &mut FactEdits) {
         let (event, target) = (step.event, target(call));
         if event.turn > step.reader.facts().turns {
             self.early_call =
@@ -182,15 +180,12 @@ impl Extractor {
         } else if let Some(request) =
             self.request_without_target.take_if(|request| (request.turn, request.aside) == (event.turn, event.aside))
         {
-            writer.set_target(log, request.key, &target)?;
+            edits.set_target(request.key, target.clone());
         }
 
         let time = event.at.filter(|_| !is_unique_id(&call.call_id));
         let key = hash(format!("call {} {time:?}", call.call_id));
-        writer.put_fact(
-            log,
-            &Fact { target, origin: self.origin(event.aside), ..fact(FactKind::Call, key, self.last_time) },
-        )
+        edits.put(Fact { target, origin: self.origin(event.aside), ..self.fact(FactKind::Call, key) });
     }
 
     pub(super) fn digest(&self, summary: &Summary, ledger: &AgentLedger) -> Digest {

@@ -3,6 +3,7 @@
 mod digest;
 mod extract;
 mod passage;
+mod reading;
 mod schedule;
 mod step;
 
@@ -18,8 +19,8 @@ use transcript::hash;
 
 pub use self::digest::Digest;
 pub use self::passage::passage;
-use self::schedule::{PASS_EVERY, Schedule};
-use self::step::Job;
+use self::reading::Job;
+use self::schedule::{LOOK_EVERY, Schedule};
 use crate::tracker::ReadableLog;
 use crate::{Progress, Tracker, crash, threads};
 
@@ -83,7 +84,7 @@ impl Indexer {
 
     /// Waits until the index has all that the tracker has now, or for `timeout`. Returns how far it is, if it is not done.
     pub fn catch_up(&self, timeout: Duration) -> Result<Option<Progress>> {
-        if self.peek(|index| Ok(index.is_orphaned())) == Some(true) {
+        if self.open.try_lock().is_some_and(|open| open.as_ref().is_some_and(|open| open.index.is_orphaned())) {
             self.schedule.forget_passes();
         }
         self.schedule.await_pass(self.tracker.generation(), timeout)
@@ -95,11 +96,6 @@ impl Indexer {
             self.schedule.forget_passes();
         }
         answer.context(IndexUnreadable)
-    }
-
-    /// Answers from the index as it is, unless that would mean waiting for a write.
-    pub fn peek<T>(&self, question: impl FnOnce(&Index) -> index::Result<T>) -> Option<T> {
-        question(&self.open.try_lock()?.as_ref()?.index).ok()
     }
 
     /// Closes the database, so that its journal is folded in before the process ends.
@@ -150,7 +146,7 @@ impl Indexer {
     /// Returns whether anything was written.
     fn scheduled_pass(&self) -> bool {
         // Verdicts go first.
-        while self.tracker.wait(PASS_EVERY).is_some() {}
+        while self.tracker.wait(LOOK_EVERY).is_some() {}
         let generation = self.tracker.generation();
         let outcome = crash::contain(|| self.update(&mut |progress| self.schedule.note_progress(progress)));
         let outcome = outcome.unwrap_or_else(|crashed| Err(crashed.into()));
@@ -171,29 +167,36 @@ impl Indexer {
         let settings = self.tracker.settings();
         self.open(&settings)?;
         let mut known = self.with_index(|index| Ok(index.signatures()?))?;
-        let logs = self.tracker.readable_logs().into_iter().map(job);
+        let rules_hash = settings.rules_hash();
+        let logs = self.tracker.readable_logs().into_iter().map(|log| job(log, rules_hash));
         let mut jobs: Vec<_> = logs.filter(|job| known.remove(&job.key) != Some(job.signature)).collect();
         jobs.sort_by(|a, b| b.log.path.cmp(&a.log.path));
         let mut gone: Vec<u64> = known.into_keys().collect();
 
+        let has_lost_logs = !gone.is_empty();
         let size_of = |jobs: &[Job]| jobs.iter().map(|job| job.size).sum();
         let (changes, total) = (jobs.len() + gone.len(), size_of(&jobs));
         while !jobs.is_empty() || !gone.is_empty() {
             on_progress(Progress { done: total - size_of(&jobs), total });
             self.with_index(|index| step::write_some(index, &mut gone, &mut jobs, &self.tracker, &settings))?;
         }
+        if has_lost_logs {
+            self.with_index(|index| Ok(index.shrink()?))?;
+        }
         Ok(changes)
     }
 }
 
-/// Its signature changes whenever the log, its place, its agent's settings or the ledger beside it does, and is never 0.
-fn job(ReadableLog { key, log, stamp, settings_digest }: ReadableLog) -> Job {
+/// Its signature changes whenever the log, its place, the ledger beside it or any settings do, and is never 0.
+fn job(ReadableLog { key, log, stamp, settings_digest }: ReadableLog, rules_hash: u64) -> Job {
     let ledger = log.agent.layout().savings_ledger(&log.path).and_then(|path| Stamp::at(&path));
     let signature =
-        hash(postcard::to_stdvec(&(stamp, log.path_hash(), settings_digest, ledger)).unwrap_or_default()).max(1);
+        hash(postcard::to_stdvec(&(stamp, log.path_hash(), settings_digest, rules_hash, ledger)).unwrap_or_default())
+            .max(1);
     Job { key, log, signature, size: stamp.size }
 }
 
+/// A project that is taken out of the search must leave no word behind, which only a new index makes sure of.
 fn fingerprint(settings: &Settings) -> u64 {
-    hash(format!("{} {:?}", env!("SOURCE_HASH"), settings.search)) ^ settings.rules_hash()
+    hash(format!("{} {:?}", env!("SOURCE_HASH"), settings.search))
 }

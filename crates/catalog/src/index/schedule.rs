@@ -9,8 +9,9 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::Progress;
 
-/// Unless someone asks, a busy session is indexed this often, so that the disk is left alone.
-pub(super) const PASS_EVERY: Duration = Duration::from_secs(5);
+pub(super) const LOOK_EVERY: Duration = Duration::from_secs(5);
+/// A question brings a pass of its own. Without one, passes are this far apart, so that the disk is left alone.
+const PASS_EVERY: Duration = Duration::from_secs(120);
 const RETRY_EVERY: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
@@ -26,8 +27,9 @@ struct Passes {
     progress: Progress,
     /// The generation of the last pass.
     done: Option<u64>,
-    /// Why and when the last pass failed.
-    failure: Option<(String, Instant)>,
+    ended_at: Option<Instant>,
+    /// Why the last pass failed.
+    failure: Option<String>,
 }
 
 impl Passes {
@@ -36,10 +38,8 @@ impl Passes {
     }
 
     fn is_due(&self, generation: u64) -> bool {
-        match self.failure {
-            Some((_, at)) => at.elapsed() >= RETRY_EVERY,
-            None => !self.has_reached(generation),
-        }
+        let pause = if self.failure.is_some() { RETRY_EVERY } else { PASS_EVERY };
+        !self.has_reached(generation) && self.ended_at.is_none_or(|at| at.elapsed() >= pause)
     }
 }
 
@@ -58,14 +58,14 @@ impl Schedule {
         if is_coming(&mut passes) {
             return Ok(Some(passes.progress));
         }
-        passes.failure.as_ref().map_or(Ok(None), |(failure, _)| Err(anyhow!("{failure}")))
+        passes.failure.as_ref().map_or(Ok(None), |failure| Err(anyhow!("{failure}")))
     }
 
-    /// Waits until a pass is asked for, or for [`PASS_EVERY`]. Returns whether the caller is to make one now.
+    /// Waits until a pass is asked for, or for [`LOOK_EVERY`]. Returns whether the caller is to make one now.
     /// `generation` is `None` until the tracker has found its logs.
     pub(super) fn begin_pass(&self, generation: impl FnOnce() -> Option<u64>) -> bool {
         let mut passes = self.passes.lock();
-        self.changed.wait_while_for(&mut passes, |passes| !passes.is_wanted, PASS_EVERY);
+        self.changed.wait_while_for(&mut passes, |passes| !passes.is_wanted, LOOK_EVERY);
         passes.is_running = passes.is_wanted || generation().is_some_and(|generation| passes.is_due(generation));
         passes.is_wanted = false;
         passes.is_running
@@ -79,7 +79,8 @@ impl Schedule {
         let mut passes = self.passes.lock();
         passes.is_running = false;
         passes.done = Some(generation);
-        passes.failure = failure.map(|failure| (failure, Instant::now()));
+        passes.ended_at = Some(Instant::now());
+        passes.failure = failure;
         self.changed.notify_all();
     }
 

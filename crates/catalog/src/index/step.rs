@@ -1,32 +1,18 @@
-//! One transaction's worth of indexing.
+//! One transaction's worth of indexing. One thread reads the logs while another writes what it has found.
 
-use std::io;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::{io, thread};
 
-use anyhow::Result;
-use logs::{Fold, Log, read_agent_ledger};
-use settings::{Machine, Settings};
-use store::index::{FactKind, Index, IndexedLog, Writer};
-use transcript::Depth;
+use anyhow::{Result, bail};
+use settings::Settings;
+use store::index::{Index, Stretch, Writer};
 
-use super::extract::{Extractor, save_fact};
+use super::reading::{BYTES_PER_TRANSACTION, End, Job, Piece, Reading};
 use crate::{Tracker, crash};
 
-/// How much of the logs one transaction reads. It bounds the journal, and how long a question waits.
-const BYTES_PER_TRANSACTION: u64 = 32 << 20;
-
-pub(super) struct Job {
-    pub(super) key: u64,
-    pub(super) log: Log,
-    pub(super) signature: u64,
-    pub(super) size: u64,
-}
-
-enum Advance {
-    Done,
-    /// The transaction has read its share.
-    Paused,
-    Unreadable(io::Error),
-}
+const PIECES_IN_FLIGHT: usize = 8;
+/// What a log costs however little is new in it, so that a transaction takes a bounded number.
+const BYTES_PER_LOG: u64 = 16 << 10;
 
 /// Removes the logs that are `gone` and works on the last of `jobs`, taking off each list what is done.
 pub(super) fn write_some(
@@ -36,103 +22,94 @@ pub(super) fn write_some(
     tracker: &Tracker,
     settings: &Settings,
 ) -> Result<()> {
-    let (mut writer, machine, mut allowance) = (index.writer()?, settings.machine(), BYTES_PER_TRANSACTION);
+    let mut writer = index.writer()?;
     gone.drain(..).try_for_each(|log| writer.remove_log(log))?;
-    while let Some(job) = jobs.last().filter(|_| allowance > 0) {
-        let outcome = match crash::contain(|| advance(&mut writer, job, &mut allowance, settings, &machine)) {
-            Ok(outcome) => outcome?,
-            Err(crashed) => Advance::Unreadable(io::Error::other(crashed)),
-        };
-        match outcome {
-            Advance::Paused => break,
-            Advance::Done => tracker.note_indexed(&job.log),
-            Advance::Unreadable(error) => {
-                writer.remove_log(job.key)?;
+    let (share, resumed) = take_share(&writer, jobs, settings)?;
+    let first_bookmarks: Vec<u64> =
+        resumed.iter().map(|reading| reading.as_ref().map_or(0, Reading::next_bookmark)).collect();
+
+    let mut paused = Vec::new();
+    thread::scope(|scope| -> Result<()> {
+        let (sender, pieces) = mpsc::sync_channel(PIECES_IN_FLIGHT);
+        let share = &share;
+        thread::Builder::new()
+            .name("index".into())
+            .spawn_scoped(scope, move || read(share, resumed, settings, &sender))?;
+        for (job, first_bookmark) in share.iter().zip(first_bookmarks) {
+            match write(&mut writer, job, first_bookmark, &pieces)? {
+                Ok(end) if end.paused_before.is_some() => paused.push(job.key),
+                Ok(_) => tracker.note_indexed(&job.log),
                 // The tracker drops a log that is gone by itself.
-                if error.kind() != io::ErrorKind::NotFound {
-                    tracker.note_index_failure(&job.log, &error);
-                }
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => tracker.note_index_failure(&job.log, &error),
             }
         }
-        jobs.pop();
-    }
+        Ok(())
+    })?;
+    jobs.extend(share.into_iter().filter(|job| paused.contains(&job.key)));
     Ok(writer.commit()?)
 }
 
-/// Where the last transaction left the log, if it can go on from there. Else the log starts again.
-fn resume(writer: &mut Writer<'_>, job: &Job, machine: &Machine) -> Result<(Fold, Extractor)> {
-    if let Some((state, extra)) = writer.load(job.key)?
-        && let Some(fold) = Fold::restore(state)
-        && let Ok(extractor) = postcard::from_bytes(&extra)
-    {
-        if *fold.log() != job.log {
-            writer.note_move(job.key)?;
-        }
-        let fold = fold.moved_to(&job.log);
-        if fold.can_resume(machine).unwrap_or(false) {
-            return Ok((fold, extractor));
-        }
+/// The jobs for this transaction, and for each the reading that it goes on from.
+fn take_share(
+    writer: &Writer<'_>,
+    jobs: &mut Vec<Job>,
+    settings: &Settings,
+) -> Result<(Vec<Job>, Vec<Option<Reading>>)> {
+    let (mut share, mut resumed, mut bytes) = (Vec::new(), Vec::new(), 0);
+    let machine = settings.machine();
+    while let Some(job) = jobs.pop_if(|_| bytes < BYTES_PER_TRANSACTION) {
+        // What crashes here does so again on the reading thread, which reports it.
+        let resume = |checkpoint| crash::contain(|| Reading::resume(checkpoint, &job.log, settings, &machine)).ok()?;
+        let reading = writer.checkpoint(job.key)?.and_then(resume);
+        bytes += job.size.saturating_sub(reading.as_ref().map_or(0, Reading::bytes_read)).max(BYTES_PER_LOG);
+        share.push(job);
+        resumed.push(reading);
     }
-    writer.remove_log(job.key)?;
-    Ok((Fold::new(job.log.clone(), machine), Extractor::default()))
+    Ok((share, resumed))
 }
 
-fn advance(
+fn read(jobs: &[Job], resumed: Vec<Option<Reading>>, settings: &Settings, sender: &SyncSender<Piece>) {
+    let machine = settings.machine();
+    let send = |piece| sender.send(piece).is_ok();
+    for (job, reading) in jobs.iter().zip(resumed) {
+        let end = crash::contain(|| {
+            let reading = reading.unwrap_or_else(|| Reading::from_start(&job.log, &machine));
+            reading.read_on(job.key, settings, &machine, &send)
+        });
+        if !send(Piece::End(end.unwrap_or_else(|crashed| Err(io::Error::other(crashed))))) {
+            return;
+        }
+    }
+}
+
+/// Writes the pieces of one log. The inner error is the log's, which is then left out of the index.
+fn write(
     writer: &mut Writer<'_>,
     job: &Job,
-    allowance: &mut u64,
-    settings: &Settings,
-    machine: &Machine,
-) -> Result<Advance> {
-    let (mut fold, mut extractor) = resume(writer, job, machine)?;
-    let (start, can_pause) = (fold.bytes_read(), job.log.source().can_seek(&job.log));
-    let (mut written, mut is_paused) = (Ok(()), false);
-    let read = fold.advance(machine, &settings.rules, Depth::Everything, &mut |step| {
-        if written.is_ok() {
-            written = extractor.observe(step, job.key, writer, settings);
+    first_bookmark: u64,
+    pieces: &Receiver<Piece>,
+) -> Result<io::Result<Box<End>>> {
+    let mut stretch = Stretch::begin(writer, job.key, first_bookmark)?;
+    for piece in pieces {
+        match piece {
+            Piece::Texts(texts) => texts.iter().try_for_each(|text| stretch.add_text(writer, text))?,
+            Piece::Facts(edits) => stretch.edit_facts(writer, edits)?,
+            Piece::End(Err(error)) => {
+                writer.remove_log(job.key)?;
+                return Ok(Err(error));
+            }
+            Piece::End(Ok(end)) => {
+                stretch.finish(writer, end.paused_before)?;
+                writer.put_log(&end.log)?;
+                if let Some(state) = &end.new_state {
+                    writer.save_state(job.key, &state.fold, &state.columns, &state.extra)?;
+                }
+                let signature = if end.paused_before.is_some() { 0 } else { job.signature };
+                writer.note_read(job.key, signature, end.position.as_deref())?;
+                return Ok(Ok(end));
+            }
         }
-        is_paused = can_pause && step.bytes_passed >= *allowance;
-        written.is_ok() && !is_paused
-    });
-    written?;
-    crash::if_asked("index", &job.log.path);
-    if let Err(error) = read {
-        return Ok(Advance::Unreadable(error));
     }
-    *allowance = allowance.saturating_sub(fold.bytes_read() - start);
-
-    let signature = if is_paused { 0 } else { job.signature };
-    save(writer, job.key, signature, fold, &extractor, settings)?;
-    Ok(if is_paused { Advance::Paused } else { Advance::Done })
-}
-
-fn save(
-    writer: &mut Writer<'_>,
-    key: u64,
-    signature: u64,
-    mut fold: Fold,
-    extractor: &Extractor,
-    settings: &Settings,
-) -> Result<()> {
-    let (summary, ledger) = (fold.summary(&settings.rules), read_agent_ledger(fold.log()));
-    if summary.log.agent.layout().savings_ledger(&summary.log.path).is_some() {
-        writer.remove_facts(key, FactKind::LedgerSave)?;
-        ledger.saves.iter().try_for_each(|save| writer.put_fact(key, &save_fact(save, extractor.last_time)))?;
-    }
-    writer.put_log(&IndexedLog {
-        id: key,
-        digest: serde_json::to_string(&extractor.digest(&summary, &ledger))?,
-        path: summary.log.path,
-        signature,
-        agent: summary.log.agent,
-        own_id: summary.id.clone(),
-        session: summary.parent.filter(|parent| !parent.is_empty()).unwrap_or(summary.id),
-        project: summary.project,
-    })?;
-    let (extra, mut saved) = (postcard::to_stdvec(extractor)?, Ok(()));
-    fold.save(|bytes, columns| {
-        saved = writer.save(key, bytes, &columns, extra);
-        true
-    });
-    Ok(saved?)
+    bail!("the thread that reads the logs has stopped")
 }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use analysis::savings::LoggedSavings;
 use anyhow::Result;
-use catalog::{Digest, LogHandle};
+
 use jiff::Timestamp;
 use logs::{Adviser, Detail, Session, Summary};
 use nudge::{Message, Nudge};
@@ -32,7 +31,7 @@ impl Question for StatusLineQuery {
 
     fn answer(&self, context: &QueryContext<'_>) -> Result<StatusLine> {
         let session = Adviser::new(context.settings).session(&*summary(context, &self.0)?);
-        let saved = Saved::of(logged_savings(context, &self.0)?, None, context.settings);
+        let saved = Saved::of(context.detail(&self.0, Detail::savings)?, None, context.settings);
         Ok(StatusLine { session, saved_tokens: saved.savings.saved_tokens })
     }
 }
@@ -70,14 +69,4 @@ fn summary(context: &QueryContext<'_>, subject: &Subject) -> Result<Arc<Summary>
     }
     let summary = context.tracker()?.fresh_summary(&context.log(subject)?);
     Ok(summary.ok_or_else(|| Refusal::NotFound("that log has not been read".into()))?)
-}
-
-/// The daemon gives what its index has, and nothing while that is being written.
-fn logged_savings(context: &QueryContext<'_>, subject: &Subject) -> Result<LoggedSavings> {
-    if subject.own_log().is_some() {
-        return context.detail(subject, Detail::savings);
-    }
-    let (indexer, found) = (context.indexer()?, context.tracker()?.find(LogHandle::of(&context.log(subject)?)));
-    let indexed = found.and_then(|(_, key)| indexer.peek(|index| index.log(key))?);
-    Ok(indexed.map(|log| Digest::of(&log).savings).unwrap_or_default())
 }

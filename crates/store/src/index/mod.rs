@@ -1,7 +1,9 @@
 //! The query index, in SQLite: usage, calls, savings and full text. Like the verdicts, it is only a cache.
 
+mod edits;
 mod read;
 mod rows;
+mod stretch;
 mod write;
 
 use std::path::{Path, PathBuf};
@@ -9,9 +11,11 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
+pub use self::edits::FactEdits;
 pub use self::read::{Passage, Sum};
-pub use self::rows::{Fact, FactKind, IndexedLog, Origin, Target};
-pub use self::write::Writer;
+pub use self::rows::{Fact, FactKind, IndexedLog, Origin, Target, Text};
+pub use self::stretch::{BESIDE_THE_LOG, Stretch};
+pub use self::write::{Checkpoint, Writer};
 use crate::files;
 
 pub type Error = rusqlite::Error;
@@ -19,6 +23,7 @@ pub type Result<T> = rusqlite::Result<T>;
 
 /// Commands with no daemon take turns at writing.
 const TURN_TIMEOUT: Duration = Duration::from_secs(20);
+const PAGES_PER_MERGE: u32 = 2000;
 
 pub struct Index {
     connection: Connection,
@@ -113,9 +118,24 @@ impl Index {
         self.connection.transaction_with_behavior(TransactionBehavior::Immediate).map(Writer::new)
     }
 
-    /// Gives back the disk and memory that a run of writes has taken.
+    /// Gives the disk back what removed rows took. Their words go only once that is worth rewriting the others.
+    pub fn shrink(&self) -> Result<()> {
+        // Each step is a transaction of its own, and one that finds nothing to merge counts as a single change.
+        loop {
+            let before = self.connection.total_changes();
+            self.connection.execute("INSERT INTO words (words, rank) VALUES ('merge', ?)", [PAGES_PER_MERGE])?;
+            if self.connection.total_changes() - before < 2 {
+                break;
+            }
+        }
+        // It frees one page for each row that is asked for.
+        self.connection.pragma_query(None, "incremental_vacuum", |_| Ok(()))?;
+        self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
+    }
+
+    /// Gives back the memory that a run of writes has taken.
     pub fn rest(&self) -> Result<()> {
-        self.connection.execute_batch("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(PASSIVE); PRAGMA shrink_memory")
+        self.connection.execute_batch("PRAGMA shrink_memory")
     }
 }
 

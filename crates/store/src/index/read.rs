@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::os::unix::ffi::OsStringExt;
 
 use jiff::Timestamp;
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Row, params};
 use transcript::Usage;
 
 use super::rows::{FactKind, IndexedLog, QUARTER_SECONDS};
@@ -50,18 +50,15 @@ fn time(seconds: i64) -> Timestamp {
     Timestamp::from_second(seconds).unwrap_or_default()
 }
 
-const SELECT_LOGS: &str = "SELECT id, path, signature, agent, own_id, session, project, iif(?, digest, '') FROM logs";
-
 fn log(row: &Row<'_>) -> Result<IndexedLog> {
     Ok(IndexedLog {
         id: id(row, 0)?,
         path: OsString::from_vec(row.get(1)?).into(),
-        signature: id(row, 2)?,
-        agent: row.get::<_, String>(3)?.parse().map_err(|_| Error::InvalidQuery)?,
-        own_id: row.get(4)?,
-        session: row.get(5)?,
-        project: row.get(6)?,
-        digest: row.get(7)?,
+        agent: row.get::<_, String>(2)?.parse().map_err(|_| Error::InvalidQuery)?,
+        own_id: row.get(3)?,
+        session: row.get(4)?,
+        project: row.get(5)?,
+        digest: row.get(6)?,
     })
 }
 
@@ -99,18 +96,14 @@ fn sum<'a>(row: &'a Row<'_>) -> Result<Sum<'a>> {
 
 impl Index {
     pub fn signatures(&self) -> Result<HashMap<u64, u64>> {
-        let mut statement = self.connection.prepare_cached("SELECT id, signature FROM logs")?;
+        let mut statement = self.connection.prepare_cached("SELECT log, signature FROM reads")?;
         statement.query_map([], |row| Ok((id(row, 0)?, id(row, 1)?)))?.collect()
     }
 
     /// The digests are left empty unless they are `with_digests`.
     pub fn logs(&self, with_digests: bool) -> Result<Vec<IndexedLog>> {
-        self.connection.prepare_cached(SELECT_LOGS)?.query_map([with_digests], log)?.collect()
-    }
-
-    pub fn log(&self, id: u64) -> Result<Option<IndexedLog>> {
-        let mut statement = self.connection.prepare_cached(&format!("{SELECT_LOGS} WHERE id = ?"))?;
-        statement.query_row(params![true, id as i64], log).optional()
+        let sql = "SELECT id, path, agent, own_id, session, project, iif(?, digest, '') FROM logs";
+        self.connection.prepare_cached(sql)?.query_map([with_digests], log)?.collect()
     }
 
     /// Shows `visit` the sums of all facts in `period`.

@@ -12,7 +12,6 @@ pub(super) const QUARTER_SECONDS: i64 = 900;
 pub struct IndexedLog {
     pub id: u64,
     pub path: PathBuf,
-    pub signature: u64,
     pub agent: Agent,
     pub own_id: String,
     /// For a subagent, its parent's id.
@@ -71,4 +70,15 @@ pub struct Fact {
     pub cost: Option<f64>,
     /// Whether more tokens were used than `usage` says.
     pub is_undercounted: bool,
+    /// The record that gave it.
+    pub bookmark: u64,
+}
+
+/// A text that can be searched for.
+pub struct Text {
+    pub turn: u32,
+    pub bookmark: u64,
+    pub at: Timestamp,
+    pub kind: &'static str,
+    pub text: String,
 }

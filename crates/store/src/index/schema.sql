@@ -2,8 +2,6 @@
 CREATE TABLE logs (
     id INTEGER PRIMARY KEY,
     path BLOB NOT NULL,
-    -- Stands for the files as they were when last read to the end; 0 while a read is under way.
-    signature INTEGER NOT NULL,
     agent TEXT NOT NULL,
     own_id TEXT NOT NULL,
     -- For a subagent, its parent's id.
@@ -12,7 +10,16 @@ CREATE TABLE logs (
     digest TEXT NOT NULL
 );
 
--- What is needed to go on reading. Parts 0 and 1 are rewritten; the others only grow.
+-- How far each log is indexed. It is a table of its own, since a changed setting rewrites all of it.
+CREATE TABLE reads (
+    log INTEGER PRIMARY KEY,
+    -- Stands for the files and the settings as they were at the last read to the end; 0 while a read is under way.
+    signature INTEGER NOT NULL,
+    -- Where that read ended, for a log that has a state.
+    position BLOB
+);
+
+-- What is needed to go on reading a large log. Parts 0 and 1 are rewritten; the others only grow.
 CREATE TABLE state (
     log INTEGER NOT NULL,
     part INTEGER NOT NULL,
@@ -38,6 +45,8 @@ CREATE TABLE facts (
     cache_read INTEGER NOT NULL,
     cost REAL,
     is_undercounted INTEGER NOT NULL,
+    -- The record that first gave it.
+    bookmark INTEGER NOT NULL,
     PRIMARY KEY (log, key)
 ) WITHOUT ROWID;
 CREATE INDEX facts_by_key ON facts (key);
@@ -79,9 +88,13 @@ CREATE TABLE passages (
     turn INTEGER NOT NULL,
     bookmark INTEGER NOT NULL,
     at INTEGER NOT NULL,
-    kind TEXT NOT NULL
+    kind TEXT NOT NULL,
+    -- Of the kind and the text, by which a log that is read again keeps its words.
+    hash INTEGER NOT NULL
 );
-CREATE INDEX passages_by_log ON passages (log);
+CREATE INDEX passages_by_log ON passages (log, bookmark);
 CREATE VIRTUAL TABLE words USING fts5 (text, content = '', contentless_delete = 1);
 -- With the defaults, a first pass spends ever more of its time merging small segments again and again.
 INSERT INTO words (words, rank) VALUES ('hashsize', 4194304), ('automerge', 16), ('crisismerge', 32);
+-- A deleted text's words stay until their segment is merged, which is worth it once a fifth of them is deleted.
+INSERT INTO words (words, rank) VALUES ('deletemerge', 20), ('usermerge', 16);

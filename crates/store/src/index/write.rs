@@ -1,20 +1,28 @@
-//! Changes to the index, all of one transaction.
+//! Changes to the index, all of one transaction. None touches a row that is as it should be.
 
 use std::collections::HashMap;
 
-use jiff::Timestamp;
-use rusqlite::{Result, Transaction, params};
+use rusqlite::{CachedStatement, OptionalExtension, Params, Result, Transaction, params};
 
-use super::rows::{Fact, FactKind, IndexedLog, QUARTER_SECONDS, Target};
+use super::rows::{Fact, IndexedLog, QUARTER_SECONDS, Target};
 use crate::state::{ColumnTail, FoldState};
 
 /// The fold's own bytes are part 0, and its columns follow the caller's extra part.
 const EXTRA_PART: usize = 1;
+const FACT_VALUES: &str = "?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16";
 
 pub struct Writer<'a> {
     transaction: Transaction<'a>,
     /// For each log whose sums are out of date, the earliest time at which they are.
     stale: HashMap<i64, i64>,
+}
+
+/// What there is to go on from in a large log.
+pub struct Checkpoint {
+    pub fold: FoldState,
+    pub extra: Vec<u8>,
+    /// Where the last read ended, which may be some way past the rest.
+    pub position: Vec<u8>,
 }
 
 pub(super) fn sums_of(condition: &str) -> String {
@@ -25,50 +33,103 @@ pub(super) fn sums_of(condition: &str) -> String {
     )
 }
 
+/// In the order of the table's columns.
+fn row_of(log: u64, fact: &Fact) -> impl Params {
+    let Fact { key, kind, at, origin, name, target, usage, cost, is_undercounted, bookmark } = fact;
+    (
+        log as i64,
+        *key as i64,
+        *kind as u8,
+        at.as_second().max(0),
+        *origin as u8,
+        name,
+        &target.tool,
+        &target.skill,
+        &target.server,
+        usage.input,
+        usage.output,
+        usage.cache_write,
+        usage.cache_read,
+        cost,
+        is_undercounted,
+        bookmark,
+    )
+}
+
 impl<'a> Writer<'a> {
     pub(super) fn new(transaction: Transaction<'a>) -> Self {
         Self { transaction, stale: HashMap::new() }
     }
 
-    fn run(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<()> {
-        self.transaction.prepare_cached(sql)?.execute(parameters).map(drop)
+    pub(super) fn prepare(&self, sql: &str) -> Result<CachedStatement<'_>> {
+        self.transaction.prepare_cached(sql)
     }
 
-    /// The state that [`Self::save`] stored, and its extra part.
-    pub fn load(&self, log: u64) -> Result<Option<(FoldState, Vec<u8>)>> {
+    pub(super) fn run(&self, sql: &str, parameters: impl Params) -> Result<()> {
+        self.prepare(sql)?.execute(parameters).map(drop)
+    }
+
+    pub fn checkpoint(&self, log: u64) -> Result<Option<Checkpoint>> {
+        let mut position = self.prepare("SELECT position FROM reads WHERE log = ? AND position NOT NULL")?;
+        let Some(position) = position.query_row([log as i64], |row| row.get(0)).optional()? else { return Ok(None) };
         let mut parts: Vec<Vec<u8>> = Vec::new();
-        let mut statement =
-            self.transaction.prepare_cached("SELECT part, bytes FROM state WHERE log = ? ORDER BY part, chunk")?;
+        let mut statement = self.prepare("SELECT part, bytes FROM state WHERE log = ? ORDER BY part, chunk")?;
         for row in statement.query_map([log as i64], |row| Ok((row.get::<_, u8>(0)?, row.get::<_, Vec<u8>>(1)?)))? {
             let (part, bytes) = row?;
             parts.resize(usize::from(part) + 1, Vec::new());
             parts[usize::from(part)].extend(bytes);
         }
         let extra = (parts.len() > EXTRA_PART).then(|| parts.remove(EXTRA_PART));
-        Ok(FoldState::from_parts(parts).zip(extra))
+        Ok(FoldState::from_parts(parts).zip(extra).map(|(fold, extra)| Checkpoint { fold, extra, position }))
     }
 
-    pub fn save(&self, log: u64, bytes: Vec<u8>, columns: &[ColumnTail], extra: Vec<u8>) -> Result<()> {
-        let put = |part: usize, chunk: usize, bytes: Vec<u8>| {
-            self.run("INSERT OR REPLACE INTO state VALUES (?, ?, ?, ?)", params![log as i64, part, chunk, bytes])
+    pub fn save_state(&self, log: u64, bytes: &[u8], columns: &[ColumnTail], extra: &[u8]) -> Result<()> {
+        let put = |part: usize, chunk: usize, bytes: &[u8]| {
+            let sql = "INSERT INTO state VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET bytes = ?4 WHERE bytes <> ?4";
+            self.run(sql, params![log as i64, part, chunk, bytes])
         };
         put(0, 0, bytes)?;
         put(EXTRA_PART, 0, extra)?;
         for (column, part) in columns.iter().zip(EXTRA_PART + 1..) {
-            column.chunks().zip(column.first_chunk..).try_for_each(|(bytes, chunk)| put(part, chunk, bytes))?;
+            let mut next = column.first_chunk;
+            for bytes in column.chunks() {
+                put(part, next, &bytes)?;
+                next += 1;
+            }
+            self.run("DELETE FROM state WHERE log = ? AND part = ? AND chunk >= ?", params![log as i64, part, next])?;
         }
         Ok(())
     }
 
-    pub fn put_log(&self, log: &IndexedLog) -> Result<()> {
-        let IndexedLog { id, path, signature, agent, own_id, session, project, digest } = log;
-        let path = path.as_os_str().as_encoded_bytes();
-        let row = params![*id as i64, path, *signature as i64, agent.name(), own_id, session, project, digest];
-        self.run("INSERT OR REPLACE INTO logs VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+    /// With no `position`, the log has no state to go on from.
+    pub fn note_read(&self, log: u64, signature: u64, position: Option<&[u8]>) -> Result<()> {
+        if position.is_none() {
+            self.run("DELETE FROM state WHERE log = ?", [log as i64])?;
+        }
+        self.run(
+            "INSERT INTO reads VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET (signature, position) = (?2, ?3)",
+            params![log as i64, signature as i64, position],
+        )
+    }
+
+    pub fn put_log(&mut self, log: &IndexedLog) -> Result<()> {
+        let IndexedLog { id, path, agent, own_id, session, project, digest } = log;
+        let (id, path) = (*id as i64, path.as_os_str().as_encoded_bytes());
+        // Among equal copies of a fact, the session and the path decide which counts.
+        self.mark_stale(
+            "SELECT key FROM logs JOIN facts ON log = id WHERE id = ? AND (path, session) <> (?, ?)",
+            params![id, path, session],
+        )?;
+        self.run(
+            "INSERT INTO logs VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE \
+             SET (path, agent, own_id, session, project, digest) = (?2, ?3, ?4, ?5, ?6, ?7) \
+             WHERE (path, agent, own_id, session, project, digest) IS NOT (?2, ?3, ?4, ?5, ?6, ?7)",
+            params![id, path, agent.name(), own_id, session, project, digest],
+        )
     }
 
     /// Marks the sums of every log that has a fact with a key that `keys` selects.
-    fn mark_stale(&mut self, keys: &str, parameters: impl rusqlite::Params) -> Result<()> {
+    fn mark_stale(&mut self, keys: &str, parameters: impl Params) -> Result<()> {
         let mut statement =
             self.transaction.prepare_cached(&format!("SELECT log, at FROM facts WHERE key IN ({keys})"))?;
         for row in statement.query_map(parameters, |row| Ok((row.get(0)?, row.get(1)?)))? {
@@ -78,78 +139,41 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// Among equal copies of a fact the path decides which counts, so the sums of all its logs are out of date.
-    pub fn note_move(&mut self, log: u64) -> Result<()> {
-        self.mark_stale("SELECT key FROM facts WHERE log = ?", [log as i64])
+    /// Runs a statement about the fact with `key`, and marks the sums if it changed anything.
+    fn change_fact(&mut self, key: u64, sql: &str, parameters: impl Params) -> Result<()> {
+        let changed = self.prepare(sql)?.execute(parameters)?;
+        if changed > 0 { self.mark_stale("?", [key as i64]) } else { Ok(()) }
     }
 
-    /// A request's fullest counts stay; any other fact is replaced. The time is always the first one given.
-    pub fn put_fact(&mut self, log: u64, fact: &Fact) -> Result<()> {
-        let Fact { key, kind, at, origin, name, target: Target { tool, skill, server }, usage, cost, is_undercounted } =
-            fact;
-        self.run(
-            "INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE \
-             SET (input, output, cache_write, cache_read, cost, is_undercounted) = (?10, ?11, ?12, ?13, ?14, ?15) \
-             WHERE ?11 >= output",
-            params![
-                log as i64,
-                *key as i64,
-                *kind as u8,
-                at.as_second().max(0),
-                *origin as u8,
-                name,
-                tool,
-                skill,
-                server,
-                usage.input,
-                usage.output,
-                usage.cache_write,
-                usage.cache_read,
-                cost,
-                is_undercounted,
-            ],
-        )?;
-        self.mark_stale("?", [*key as i64])
+    /// As [`super::FactEdits::put`], for a fact that an earlier stretch may have given.
+    pub(super) fn merge_fact(&mut self, log: u64, fact: &Fact) -> Result<()> {
+        let counts = "(input, output, cache_write, cache_read, cost, is_undercounted)";
+        let sql = format!(
+            "INSERT INTO facts VALUES ({FACT_VALUES}) ON CONFLICT DO UPDATE \
+             SET {counts} = (?10, ?11, ?12, ?13, ?14, ?15) \
+             WHERE ?11 >= output AND {counts} IS NOT (?10, ?11, ?12, ?13, ?14, ?15)"
+        );
+        self.change_fact(fact.key, &sql, row_of(log, fact))
     }
 
-    /// Gives a request the target of its first call.
-    pub fn set_target(&mut self, log: u64, key: u64, Target { tool, skill, server }: &Target) -> Result<()> {
-        let sql = "UPDATE facts SET (tool, skill, server) = (?, ?, ?) WHERE log = ? AND key = ? AND tool IS NULL";
-        self.run(sql, params![tool, skill, server, log as i64, key as i64])?;
-        self.mark_stale("?", [key as i64])
-    }
-
-    pub fn remove_fact(&mut self, log: u64, key: u64) -> Result<()> {
-        self.mark_stale("?", [key as i64])?;
-        self.run("DELETE FROM facts WHERE log = ? AND key = ?", [log as i64, key as i64])
-    }
-
-    pub fn remove_facts(&mut self, log: u64, kind: FactKind) -> Result<()> {
-        self.mark_stale("SELECT key FROM facts WHERE log = ? AND kind = ?", [log as i64, kind as i64])?;
-        self.run("DELETE FROM facts WHERE log = ? AND kind = ?", [log as i64, kind as i64])
-    }
-
-    pub fn add_passage(&self, log: u64, turn: u32, bookmark: u64, at: Timestamp, kind: &str, text: &str) -> Result<()> {
-        self.run(
-            "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)",
-            params![log as i64, turn, bookmark, at.as_second(), kind],
-        )?;
-        self.run("INSERT INTO words (rowid, text) VALUES (?, ?)", params![self.transaction.last_insert_rowid(), text])
-    }
-
-    pub fn remove_passages(&self, log: u64) -> Result<()> {
-        let mut statement = self.transaction.prepare_cached("SELECT id FROM passages WHERE log = ?")?;
-        for id in statement.query_map([log as i64], |row| row.get::<_, i64>(0))? {
-            self.run("DELETE FROM words WHERE rowid = ?", [id?])?;
+    pub(super) fn replace_fact(&mut self, log: u64, fact: &Fact) -> Result<()> {
+        let sql = format!("SELECT 1 WHERE (SELECT * FROM facts WHERE log = ?1 AND key = ?2) IS ({FACT_VALUES})");
+        if self.prepare(&sql)?.exists(row_of(log, fact))? {
+            return Ok(());
         }
-        self.run("DELETE FROM passages WHERE log = ?", [log as i64])
+        self.remove_fact(log, fact.key)?;
+        self.merge_fact(log, fact)
     }
 
-    pub fn remove_log(&mut self, log: u64) -> Result<()> {
-        self.mark_stale("SELECT key FROM facts WHERE log = ?", [log as i64])?;
-        self.remove_passages(log)?;
-        let tables = ["facts WHERE log", "state WHERE log", "logs WHERE id"];
-        tables.iter().try_for_each(|table| self.run(&format!("DELETE FROM {table} = ?"), [log as i64]))
+    pub(super) fn set_target(&mut self, log: u64, key: u64, Target { tool, skill, server }: &Target) -> Result<()> {
+        let sql = "UPDATE facts SET (tool, skill, server) = (?, ?, ?) WHERE log = ? AND key = ? AND tool IS NULL";
+        self.change_fact(key, sql, params![tool, skill, server, log as i64, key as i64])
+    }
+
+    pub(super) fn remove_fact(&mut self, log: u64, key: u64) -> Result<()> {
+        let row = [log as i64, key as i64];
+        self.mark_stale("SELECT key FROM facts WHERE log = ? AND key = ?", row)?;
+        self.run("DELETE FROM facts WHERE log = ? AND key = ?", row)
     }
 
     pub fn commit(self) -> Result<()> {
