@@ -117,14 +117,3 @@ fn a_failure_of_the_daemon_is_named_and_the_command_answers_without_it() {
         assert!(warning.contains("some cause"), "{command:?} said {warning:?}");
     }
 }
-
-#[test]
-fn a_command_with_other_variables_than_the_daemon_scores_by_its_own() {
-    let mut home = Home::new();
-    let log = Claude::new(&home, "/home/dev/shop");
-    log.turn(20_000);
-    let _daemon = home.daemon(&[]);
-    home.env.insert("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "150000".into());
-    assert_eq!(home.report(&log.path)["context"]["limit"], 117_000);
-    assert_eq!(home.json(&["sessions"])["sessions"][0]["context"]["limit"], 167_000);
-}

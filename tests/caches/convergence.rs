@@ -7,8 +7,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::json;
 
-use super::SHOP;
 use super::answers::Answers;
+use super::{SHOP, blank_lines};
 use crate::support::{Claude, Codex, Gptme, Home, Pi, append, lines};
 
 /// Two logs share a project, so that their sums meet.
@@ -76,22 +76,38 @@ fn pi(home: &Home, project: &str) -> Log {
 
 #[derive(Clone, Copy, Debug)]
 enum Change {
-    AddTurn { tokens: u64 },
+    AddTurn {
+        tokens: u64,
+    },
     CopyToTheNextLog,
-    Truncate { kept_percent: usize },
+    Truncate {
+        kept_percent: usize,
+    },
     Delete,
+    /// Makes the log large enough to have a checkpoint in the index.
+    Pad,
+    RemoveLine {
+        at_percent: usize,
+    },
+    /// Gives Claude Code's sessions other limits, and all sessions other verdicts.
+    ChangeSettings {
+        size: u64,
+    },
 }
 
 fn any_change() -> impl Strategy<Value = Change> {
     prop_oneof![
-        4 => (5_000..170_000_u64).prop_map(|tokens| Change::AddTurn { tokens }),
+        7 => (5_000..170_000_u64).prop_map(|tokens| Change::AddTurn { tokens }),
         1 => Just(Change::CopyToTheNextLog),
         1 => (0..100_usize).prop_map(|kept_percent| Change::Truncate { kept_percent }),
         1 => Just(Change::Delete),
+        2 => Just(Change::Pad),
+        1 => prop_oneof![Just(99), 0..100_usize].prop_map(|at_percent| Change::RemoveLine { at_percent }),
+        1 => (100_000..200_000_u64).prop_map(|size| Change::ChangeSettings { size }),
     ]
 }
 
-fn apply(change: Change, logs: &mut [Log], which: usize) {
+fn apply(change: Change, home: &Home, logs: &mut [Log], which: usize) {
     let path = &logs[which].path;
     match (change, fs::read(path)) {
         (Change::AddTurn { tokens }, _) => (logs[which].add_turn)(tokens),
@@ -100,12 +116,23 @@ fn apply(change: Change, logs: &mut [Log], which: usize) {
             fs::write(path, &content[..content.len() * kept_percent / 100]).unwrap()
         }
         (Change::Delete, Ok(_)) => fs::remove_file(path).unwrap(),
+        (Change::Pad, Ok(_)) => append(path, blank_lines(1 << 20)),
+        (Change::RemoveLine { at_percent }, Ok(content)) => {
+            let lines: Vec<_> = content.split_inclusive(|&byte| byte == b'\n').collect();
+            let kept = lines.iter().enumerate().filter(|&(number, _)| number != lines.len() * at_percent / 100);
+            let kept: Vec<&[u8]> = kept.map(|(_, &line)| line).collect();
+            fs::rename(home.write("shorter", kept.concat()), path).unwrap();
+        }
+        (Change::ChangeSettings { size }, _) => {
+            home.write(".claude/settings.json", json!({ "autoCompactWindow": size }).to_string());
+            home.configure(format!("budget = {}", size / 2));
+        }
         (_, Err(_)) => {}
     }
 }
 
 fn assert_converges(new_log: fn(&Home, &str) -> Log) {
-    let steps = prop::collection::vec((any_change(), 0..PROJECTS.len(), any::<bool>()), 15..30);
+    let steps = prop::collection::vec((any_change(), 0..PROJECTS.len(), any::<bool>()), 25..40);
     for (seed, has_daemon) in [(7, false), (8, true)] {
         let rng_seed = RngSeed::Fixed(seed);
         let config =
@@ -117,7 +144,7 @@ fn assert_converges(new_log: fn(&Home, &str) -> Log) {
             let mut logs = PROJECTS.map(|project| new_log(&home, project));
             let _daemon = has_daemon.then(|| home.daemon(&[]));
             for (change, which, catches_up) in steps {
-                apply(change, &mut logs, which);
+                apply(change, &home, &mut logs, which);
                 if catches_up {
                     home.text(&["warm"]);
                 }
@@ -149,4 +176,24 @@ fn for_gptme() {
 #[test]
 fn for_pi() {
     assert_converges(pi);
+}
+
+#[test]
+fn for_a_log_that_takes_several_transactions_and_is_then_rewritten() {
+    let mut home = Home::new();
+    let mut log = claude(&home, SHOP);
+    let mut ends_of_turns = Vec::new();
+    for tokens in [20_000, 30_000, 40_000, 50_000] {
+        (log.add_turn)(tokens);
+        ends_of_turns.push(fs::metadata(&log.path).unwrap().len() as usize);
+        append(&log.path, blank_lines(17 << 20));
+    }
+    assert_eq!(home.json(&["usage"])["totals"]["requests"], 4);
+
+    let content = fs::read(&log.path).unwrap();
+    let without_first_and_last = &content[ends_of_turns[0]..ends_of_turns[2]];
+    fs::write(&log.path, without_first_and_last).unwrap();
+    (log.add_turn)(60_000);
+    assert_eq!(home.json(&["usage"])["totals"]["requests"], 3);
+    assert_eq!(Answers::of_commands(&home), Answers::of_fresh_build(&mut home));
 }

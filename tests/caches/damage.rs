@@ -8,7 +8,7 @@ use super::SHOP;
 use super::answers::Answers;
 use crate::support::{Claude, Home};
 
-const INDEX: &str = ".cache/agentgem/index.sqlite";
+const INDEX: &str = "index.sqlite";
 const REBUILDING: &str = "rebuilding the index: it is damaged";
 
 /// A home with a sound index, and what that answers.
@@ -30,10 +30,10 @@ fn assert_rebuilt(ask: impl Fn(&Home) -> Answers) {
     let good_bytes: [fn(usize) -> usize; 3] = [|_| 10, |_| 4_096, |size| size / 2];
     for good_bytes in good_bytes {
         let (home, expected) = indexed_home();
-        let mut bytes = fs::read(home.path(INDEX)).unwrap();
+        let mut bytes = fs::read(home.in_catalog(INDEX)).unwrap();
         let kept = good_bytes(bytes.len());
         bytes[kept..].fill(0xa5);
-        home.write(INDEX, bytes);
+        fs::write(home.in_catalog(INDEX), bytes).unwrap();
         assert_eq!(ask(&home), expected, "with {kept} good bytes");
         assert_eq!(home.stderr().matches(REBUILDING).count(), 1, "with {kept} good bytes: {}", home.stderr());
     }
@@ -59,7 +59,7 @@ fn an_index_that_is_deleted_under_the_daemon_comes_back() {
     assert_eq!(Answers::of_daemon(&home), expected);
     fs::rename(home.path(".cache"), home.path("trash")).unwrap();
     assert_eq!(Answers::of_daemon(&home), expected);
-    assert!(home.path(INDEX).exists());
+    assert!(home.in_catalog(INDEX).exists());
 }
 
 #[test]

@@ -9,7 +9,7 @@ use rustix::process::Signal;
 use super::rig::{BLOATED, Rig};
 use crate::support::{Claude, until};
 
-const DATABASE: &str = ".cache/agentgem/verdicts";
+const DATABASE: &str = "verdicts";
 const REBUILDING: &str = "rebuilding the verdict cache: it is damaged";
 const HISTORY: usize = 50;
 
@@ -37,7 +37,7 @@ fn assert_noticed_and_made_good(damage: impl Fn(&Path, &Claude)) {
     let log = fill_cache(&rig);
     // sled notes what its file holds only when it opens it. From then on it can tell damage from a torn write.
     rig.warm();
-    damage(&rig.path(DATABASE), &log);
+    damage(&rig.in_catalog(DATABASE), &log);
     assert_made_good(&rig, &log);
     rig.assert_logged_once(REBUILDING);
 }
@@ -76,7 +76,7 @@ fn a_cache_of_garbage_is_rebuilt() {
 fn what_a_torn_write_drops_from_the_cache_is_read_again() {
     let rig = Rig::new();
     let log = fill_cache(&rig);
-    truncate(&rig.path(DATABASE));
+    truncate(&rig.in_catalog(DATABASE));
     assert_made_good(&rig, &log);
     assert!(!rig.stderr().contains(REBUILDING), "{}", rig.stderr());
 }
@@ -89,8 +89,10 @@ fn a_cache_that_is_deleted_under_the_daemon_comes_back() {
     fs::rename(rig.path(".cache"), rig.path("trash")).unwrap();
     fs::remove_dir_all(rig.path("trash")).unwrap();
     log.turn(BLOATED);
-    until("a new cache", || rig.path(DATABASE).join("db").exists());
-    rig.assert_recovered(1, 2);
+    // A live session is saved only now and then.
+    rig.history(1);
+    until("a new cache", || rig.catalogs().iter().any(|catalog| catalog.join(DATABASE).join("db").exists()));
+    rig.assert_recovered(2, 2);
 }
 
 #[test]

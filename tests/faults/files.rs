@@ -4,9 +4,10 @@ use std::fs;
 use std::os::unix::fs::symlink;
 
 use rustix::fs::{CWD, Mode, mkfifoat};
+use serde_json::json;
 
 use super::rig::{BLOATED, Rig, memory};
-use crate::support::{append, until};
+use crate::support::{Codex, LongRead, append, until};
 
 const ROOT: &str = ".claude/projects";
 
@@ -113,4 +114,23 @@ fn a_log_of_two_gigabytes_is_read_in_little_memory() {
     rig.assert_recovered(1, 1);
     assert_eq!(rig.json(&["status"])["reading"]["skipped_lines"], 2);
     assert!(memory(&daemon, "VmHWM") < 150_000);
+}
+
+#[test]
+fn a_new_root_is_noticed_during_the_first_catch_up() {
+    let rig = Rig::new();
+    let history = rig.history(1).remove(0);
+    let codex = Codex::new(&rig, "/home/dev/shop");
+    let long_read = LongRead::prepare(&history.path);
+    let _daemon = rig.spawn(&mut rig.watcher());
+    // A command that came before the daemon would begin the long read itself.
+    until("the daemon's socket", || {
+        fs::read(rig.path(".local/share/agentgem/daemon.lock")).is_ok_and(|note| !note.is_empty())
+    });
+    long_read.await_start(&rig);
+
+    let codex = codex.begin(json!({}));
+    codex.turn(230_000);
+    until("a nudge", || rig.received().iter().any(|(session, _)| *session == codex.id));
+    assert_eq!(rig.json(&["status"])["daemon"]["ready"], false);
 }

@@ -43,6 +43,19 @@ impl Home {
         self.root().join(relative)
     }
 
+    /// A file among the verdicts and the index, which only one environment may have made so far.
+    #[track_caller]
+    pub(crate) fn in_catalog(&self, name: &str) -> PathBuf {
+        let catalogs = self.catalogs();
+        assert_eq!(catalogs.len(), 1, "{catalogs:?}");
+        catalogs[0].join(name)
+    }
+
+    pub(crate) fn catalogs(&self) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.path(".cache/agentgem/catalogs")).into_iter().flatten();
+        entries.map(|entry| entry.unwrap().path()).collect()
+    }
+
     /// Writes a file whole, as an editor saves it.
     pub(crate) fn write(&self, relative: &str, content: impl AsRef<[u8]>) -> PathBuf {
         let (path, draft) = (self.path(relative), self.path("draft"));

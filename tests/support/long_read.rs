@@ -17,12 +17,21 @@ pub(crate) struct LongRead {
 impl LongRead {
     /// Adds a hole to the end of `log`, and waits until the daemon is at work on it.
     pub(crate) fn start(home: &Home, log: &Path) -> Self {
+        let read = Self::prepare(log);
+        read.await_start(home);
+        read
+    }
+
+    pub(crate) fn prepare(log: &Path) -> Self {
         let log = File::options().write(true).open(log).unwrap();
         let read = Self { real_size: log.metadata().unwrap().len(), log };
         read.log.set_len(HOLE_BYTES).unwrap();
+        read
+    }
+
+    pub(crate) fn await_start(&self, home: &Home) {
         let total = || home.json(&["status"])["daemon"]["progress"]["total"].as_u64();
         until("the long read to begin", || total() >= Some(HOLE_BYTES));
-        read
     }
 }
 

@@ -108,7 +108,7 @@ impl NudgeSender {
 
     fn consider_all(&mut self) {
         let now = Timestamp::now();
-        let live = self.tracker.sessions(|summary| summary.is_live(now));
+        let live = self.tracker.live_sessions(now);
         let is_live =
             |(agent, id): &SessionKey| live.iter().any(|summary| summary.log.agent == *agent && summary.id == *id);
         self.holds.retain(|(session, _), hold| matches!(hold.reason, Reason::Sending) || is_live(session));

@@ -64,16 +64,20 @@ fn mention_files(folders: &Folders) -> Result<Option<String>> {
 }
 
 fn delete_files(folders: &Folders) -> Result<Option<String>> {
-    let trees = [(&folders.cache, inventory::CACHE), (&folders.data, inventory::DATA)];
-    let mut done = Vec::new();
-    for (folder, tree) in trees {
-        if inventory::delete(folder, tree)? > 0 {
+    let cache = (&folders.cache, inventory::cache_trees(&folders.cache));
+    let data = (&folders.data, vec![(folders.data.clone(), inventory::DATA)]);
+    let (mut done, mut looked_in) = (Vec::new(), BTreeSet::new());
+    for (folder, trees) in [cache, data] {
+        let mut deleted = 0;
+        for (root, tree) in trees {
+            deleted += inventory::delete(&root, tree)?;
+            looked_in.extend(tree.iter().map(|(inner, _)| root.join(inner)));
+        }
+        if deleted > 0 {
             done.push(format!("Deleted our files in {}", folder.display()));
         }
     }
 
-    let looked_in: BTreeSet<_> =
-        trees.iter().flat_map(|(root, tree)| tree.iter().map(|(folder, _)| root.join(folder))).collect();
     let mut left: BTreeSet<_> = looked_in.iter().flat_map(|folder| files::list(folder)).collect();
     left.extend(own_folders(folders).filter(|folder| folder.is_symlink()).cloned());
     // A folder of ours is there only for what it holds. On macOS the config shares a folder with our data.

@@ -10,11 +10,12 @@ use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use settings::{Folders, Settings};
-use store::details::DetailFiles;
+
 use store::verdicts::{SavedLog, VerdictCache};
 use transcript::{Agent, Depth};
 
-use crate::details::fingerprint;
+use crate::detail::DetailObservers;
+use crate::details::{files, fingerprint};
 use crate::{Detail, Details, Fold, Log};
 
 const MODEL: &str = "claude-sonnet-4-5";
@@ -179,7 +180,7 @@ fn assert_detail_is_whole(details: &Details, log: &Log, settings: &Settings) {
 /// As a new process finds it: what `details` holds is on disk, however small the log.
 fn restart_details(details: &Details, log: &Log, settings: &Settings) -> Details {
     let state = details.with(log, settings, |detail| detail.to_bytes().unwrap()).unwrap();
-    DetailFiles::in_folder(&settings.folders.cache).save(log.identity(), fingerprint(settings), state).unwrap();
+    files::<DetailObservers>(settings).save(log.identity(), fingerprint(settings), state).unwrap();
     Details::default()
 }
 

@@ -9,8 +9,8 @@ use logs::Details;
 use serde::Deserialize;
 use settings::{Settings, VERSION};
 
-use crate::protocol::{CONSOLE_ROUTE, Failure};
-use crate::socket::{self, Reply};
+use crate::protocol::{CONSOLE_ROUTE, Failure, LIMITS_HEADER, conditions};
+use crate::socket::{self, Reply, Target};
 use crate::{DaemonStatus, Needs, QueryContext, Question, Status, StatusQuery, route};
 
 /// A daemon that takes longer than this to say anything is stopped or stuck.
@@ -32,8 +32,14 @@ pub struct Client {
     details: Details,
     /// Once this process has caught up by itself, it answers all further questions too.
     catalog: Option<Catalog>,
-    /// A daemon that runs, but whose answers are of no use to us.
-    bypassed: Option<(DaemonStatus, Problem)>,
+    bypassed: Option<Bypassed>,
+}
+
+/// A daemon that runs, but whose answers are of no use to us.
+struct Bypassed {
+    status: DaemonStatus,
+    problem: Problem,
+    may_share_index: bool,
 }
 
 impl Client {
@@ -61,7 +67,7 @@ impl Client {
     /// Also tells of a daemon that had to be passed over.
     pub fn status(&mut self) -> Result<Status> {
         let mut status = self.ask(&StatusQuery {})?;
-        status.problems.extend(self.bypassed.as_ref().map(|(_, problem)| problem.clone()));
+        status.problems.extend(self.bypassed.as_ref().map(|daemon| daemon.problem.clone()));
         Ok(status)
     }
 
@@ -80,27 +86,25 @@ impl Client {
 
     /// `None` if the answer has to be worked out here.
     fn ask_daemon<Q: Question>(&mut self, question: &Q) -> Result<Option<String>> {
+        let target = || route::url(question).map(|url| Target { url, conditions: conditions::<Q>(&self.settings) });
         match question.needs() {
             _ if self.catalog.is_some() => Ok(None),
             Needs::Files => Ok(None),
-            Needs::Summary => Ok(self.ask_for_summary(&route::url(question)?)),
-            Needs::Detail => Ok(self.ask_for_detail(&route::url(question)?)),
-            Needs::VerdictsSoFar | Needs::Verdicts | Needs::Index => self.ask_about_all_logs(&route::url(question)?),
+            Needs::Summary => Ok(self.ask_for_summary(&target()?)),
+            Needs::Detail => Ok(self.ask_for_detail(&target()?)),
+            Needs::VerdictsSoFar | Needs::Verdicts | Needs::Index => self.ask_about_all_logs(&target()?),
         }
     }
 
-    /// An agent waits, so whatever goes wrong is passed over in silence. The agent sets variables of its own for its
-    /// hooks, which have to agree with the daemon's nudges all the same.
-    fn ask_for_summary(&self, url: &str) -> Option<String> {
-        let reply = socket::get(&self.settings.folders, url, Duration::ZERO, SUMMARY_TIMEOUT).ok()??;
+    /// An agent waits, so whatever goes wrong is passed over in silence.
+    fn ask_for_summary(&self, target: &Target) -> Option<String> {
+        let reply = socket::get(&self.settings.folders, target, Duration::ZERO, SUMMARY_TIMEOUT).ok()??;
         (reply.version == VERSION && reply.status == 200).then_some(reply.body)
     }
 
     /// One log is quickly read here too, so a daemon that does not fit or does not follow it is worth no warning.
-    fn ask_for_detail(&mut self, url: &str) -> Option<String> {
-        let Ok(reply) =
-            socket::get_if_scored_alike(&self.settings.folders, url, self.settings.scoring_hash(), REPLY_TIMEOUT)
-        else {
+    fn ask_for_detail(&mut self, target: &Target) -> Option<String> {
+        let Ok(reply) = socket::get(&self.settings.folders, target, Duration::ZERO, REPLY_TIMEOUT) else {
             self.bypass(None, NO_ANSWER.to_owned(), RESTART);
             return None;
         };
@@ -111,16 +115,16 @@ impl Client {
         (reply.status == 200).then_some(reply.body)
     }
 
-    fn ask_about_all_logs(&mut self, url: &str) -> Result<Option<String>> {
+    fn ask_about_all_logs(&mut self, target: &Target) -> Result<Option<String>> {
         let mut wait = PROGRESS_EVERY;
         while wait < LONGEST_SCAN {
-            let reply = match socket::get(&self.settings.folders, url, wait, REPLY_TIMEOUT) {
+            let reply = match socket::get(&self.settings.folders, target, wait, REPLY_TIMEOUT) {
                 Ok(Some(reply)) => reply,
                 Ok(None) => return Ok(None),
                 Err(_) => break,
             };
             if let Some((detail, fix)) = self.misfit(&reply) {
-                self.bypass(self.status_of_any_daemon(), detail, fix);
+                self.bypass(Some(&reply), detail, fix);
                 return Ok(None);
             }
             if reply.status == 200 {
@@ -143,30 +147,48 @@ impl Client {
 
     /// Why the daemon's answers are not those that we would give, and what mends that.
     fn misfit(&self, reply: &Reply) -> Option<(String, &'static str)> {
-        match reply.roots_hash {
-            _ if reply.version != VERSION => {
-                Some((format!("the daemon is version {}, and this command is {VERSION}", reply.version), RESTART))
-            }
-            None => Some(("the daemon is an earlier build than this command".to_owned(), RESTART)),
-            Some(theirs) if theirs != self.settings.roots_hash() => Some((
+        if reply.version != VERSION {
+            Some((format!("the daemon is version {}, and this command is {VERSION}", reply.version), RESTART))
+        } else if reply.environment_hash.is_none() {
+            Some(("the daemon is an earlier build than this command".to_owned(), RESTART))
+        } else if reply.roots_hash != Some(self.settings.roots_hash()) {
+            Some((
                 "the daemon watches other folders than this shell's environment names".to_owned(),
                 "Name all of them under [roots] in the config, or run `agentgem service install` from this shell.",
-            )),
-            Some(_) => None,
+            ))
+        } else if reply.status != 412 {
+            None
+        } else if failure(reply).error == LIMITS_HEADER {
+            Some((
+                "this shell's variables give sessions other limits than the daemon's do".to_owned(),
+                "Set them in the agent's own settings, or run `agentgem service install` from this shell.",
+            ))
+        } else {
+            Some((
+                "the daemon has another config or time zone than this shell".to_owned(),
+                "Run `agentgem service install` from this shell.",
+            ))
         }
     }
 
     /// Reads only this part of the status, which every version words the same.
     fn status_of_any_daemon(&self) -> Option<DaemonStatus> {
-        let reply = socket::get(&self.settings.folders, StatusQuery::ROUTE, PROGRESS_EVERY, REPLY_TIMEOUT).ok()??;
+        let target = Target { url: StatusQuery::ROUTE.into(), conditions: Vec::new() };
+        let reply = socket::get(&self.settings.folders, &target, PROGRESS_EVERY, REPLY_TIMEOUT).ok()??;
         let status: serde_json::Value = serde_json::from_str(&reply.body).ok()?;
         DaemonStatus::deserialize(&status["daemon"]).ok()
     }
 
-    fn bypass(&mut self, daemon: Option<DaemonStatus>, detail: String, fix: &str) {
+    /// With no `reply`, the daemon has said nothing.
+    fn bypass(&mut self, reply: Option<&Reply>, detail: String, fix: &str) {
         tracing::warn!("{detail}, so the logs are read without it. {fix}");
-        let daemon = DaemonStatus { running: true, ..daemon.unwrap_or_default() };
-        self.bypassed = Some((daemon, Problem { id: "daemon".into(), detail, fix: fix.into() }));
+        let status = reply.and_then(|_| self.status_of_any_daemon()).unwrap_or_default();
+        let environment = reply.and_then(|reply| reply.environment_hash);
+        self.bypassed = Some(Bypassed {
+            status: DaemonStatus { running: true, ..status },
+            problem: Problem { id: "daemon".into(), detail, fix: fix.into() },
+            may_share_index: environment.is_none_or(|theirs| theirs == self.settings.environment_hash()),
+        });
     }
 
     fn answer_here<Q: Question>(&mut self, question: &Q) -> Result<Q::Answer> {
@@ -188,7 +210,8 @@ impl Client {
         }
         // At once, so that a daemon can start while our output is still in a pager.
         tracker.close();
-        let mode = if self.bypassed.is_some() { IndexMode::Apart } else { IndexMode::Command };
+        let is_taken = self.bypassed.as_ref().is_some_and(|daemon| daemon.may_share_index);
+        let mode = if is_taken { IndexMode::Apart } else { IndexMode::Command };
         Catalog { indexer: Indexer::new(Arc::clone(&tracker), mode), tracker }
     }
 
@@ -199,7 +222,7 @@ impl Client {
                 .indexer
                 .update(&mut |progress| (self.on_progress)((start.elapsed() > PROGRESS_EVERY).then_some(progress)))?;
         }
-        let daemon = || self.bypassed.as_ref().map(|(daemon, _)| daemon.clone()).unwrap_or_default();
+        let daemon = || self.bypassed.as_ref().map(|daemon| daemon.status.clone()).unwrap_or_default();
         let context = QueryContext {
             settings: &self.settings,
             details: &self.details,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use catalog::{Catalog, Indexer, Tracker};
-use logs::{Detail, Details, Log};
+use logs::{Detail, Details, Log, Overview};
 use settings::Settings;
 
 use crate::{DaemonStatus, Subject};
@@ -39,5 +39,9 @@ impl QueryContext<'_> {
 
     pub(crate) fn detail<T>(&self, subject: &Subject, ask: impl FnOnce(&Detail) -> T) -> Result<T> {
         self.details.with(&self.log(subject)?, self.settings, ask)
+    }
+
+    pub(crate) fn overview<T>(&self, subject: &Subject, ask: impl FnOnce(&Overview) -> T) -> Result<T> {
+        self.details.with_overview(&self.log(subject)?, self.settings, ask)
     }
 }

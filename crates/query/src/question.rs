@@ -13,6 +13,9 @@ pub trait Question: Serialize + DeserializeOwned + 'static {
     /// A part in braces stands for the parameter of that name. Routes under `/v1` are kept in every later release.
     const ROUTE: &'static str;
 
+    /// Whether the answer depends on sessions' limits. If not, a daemon with other variables can give it.
+    const USES_LIMITS: bool = true;
+
     fn needs(&self) -> Needs;
 
     fn answer(&self, context: &QueryContext<'_>) -> Result<Self::Answer>;

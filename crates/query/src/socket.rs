@@ -10,13 +10,19 @@ use std::time::Duration;
 
 use settings::Folders;
 
-use crate::protocol::{ROOTS_HEADER, SCORING_HEADER, VERSION_HEADER};
+use crate::protocol::{ENVIRONMENT_HEADER, ROOTS_HEADER, VERSION_HEADER};
+
+pub(crate) struct Target {
+    pub(crate) url: String,
+    /// Headers, each with a hash that the daemon has to share.
+    pub(crate) conditions: Vec<(&'static str, u64)>,
+}
 
 pub(crate) struct Reply {
     pub(crate) status: u16,
     pub(crate) version: String,
     pub(crate) roots_hash: Option<u64>,
-
+    pub(crate) environment_hash: Option<u64>,
     pub(crate) body: String,
 }
 
@@ -40,18 +46,9 @@ fn connect_within(folders: &Folders, timeout: Duration) -> io::Result<Option<Uni
 
 /// `None` if no daemon is there, or it went away; an error if it says nothing within `timeout`.
 /// The daemon waits at most `wait` for a long read.
-pub(crate) fn get(folders: &Folders, route: &str, wait: Duration, timeout: Duration) -> io::Result<Option<Reply>> {
-    send(folders, &format!("GET {route}"), "", wait, timeout)
-}
-
-/// As [`get`], but a daemon that does not have this `scoring_hash` refuses before it does any work.
-pub(crate) fn get_if_scored_alike(
-    folders: &Folders,
-    route: &str,
-    scoring_hash: u64,
-    timeout: Duration,
-) -> io::Result<Option<Reply>> {
-    send(folders, &format!("GET {route}"), &format!("{SCORING_HEADER}: {scoring_hash}\r\n"), Duration::ZERO, timeout)
+pub(crate) fn get(folders: &Folders, target: &Target, wait: Duration, timeout: Duration) -> io::Result<Option<Reply>> {
+    let headers: String = target.conditions.iter().map(|(name, hash)| format!("{name}: {hash}\r\n")).collect();
+    send(folders, &format!("GET {}", target.url), &headers, wait, timeout)
 }
 
 pub(crate) fn post(folders: &Folders, route: &str, timeout: Duration) -> io::Result<Option<Reply>> {
@@ -89,7 +86,7 @@ fn parse(response: &str) -> Option<Reply> {
         status: head.split(' ').nth(1)?.parse().ok()?,
         version: header(VERSION_HEADER)?,
         roots_hash: header(ROOTS_HEADER).and_then(|hash| hash.parse().ok()),
-
+        environment_hash: header(ENVIRONMENT_HEADER).and_then(|hash| hash.parse().ok()),
         body: body.to_owned(),
     })
 }

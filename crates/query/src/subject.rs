@@ -54,7 +54,7 @@ impl Subject {
     pub(crate) fn find(&self, tracker: &Tracker) -> Result<Log, Refusal> {
         let agent = self.agent.parse().map_err(Refusal::NotFound)?;
         let found = match self.handle() {
-            Some(handle) => tracker.find(handle).map(|(log, _)| log).filter(|log| log.agent == agent),
+            Some(handle) => tracker.find(handle).filter(|log| log.agent == agent),
             None => {
                 let sessions = tracker.sessions(|summary| summary.log.agent == agent && summary.id == self.id);
                 sessions.first().map(|summary| summary.log.clone())

@@ -3,6 +3,7 @@
 pub mod agent_files;
 mod config;
 mod folders;
+mod hashes;
 mod machine;
 mod project;
 mod settings;
@@ -11,6 +12,6 @@ pub use config::{CarrySettings, ConfigError, GuardSettings, NudgeSettings, Quiet
 pub use folders::Folders;
 pub use machine::{Machine, is_this_program};
 pub use project::{Checkout, ProjectPattern};
-pub use settings::{Root, Settings, time_zone_hash};
+pub use settings::{Root, Settings};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -20,20 +20,28 @@ const MAX_FILES_KEPT: usize = 256;
 /// It remembers the files that it has read, so make a new one for each pass.
 pub struct Machine {
     home: PathBuf,
+    has_variables: bool,
     windows: ReportedWindows,
     files: RefCell<HashMap<PathBuf, Arc<Value>>>,
     /// An agent has one or two of these, whatever the number of its sessions.
     texts: RefCell<HashMap<PathBuf, Arc<str>>>,
+    listings: RefCell<HashMap<PathBuf, Vec<PathBuf>>>,
 }
 
 impl Machine {
     pub fn new(folders: &Folders) -> Self {
         Self {
             home: folders.home.clone(),
+            has_variables: true,
             windows: ReportedWindows::in_folder(&folders.data),
             files: RefCell::default(),
             texts: RefCell::default(),
+            listings: RefCell::default(),
         }
+    }
+
+    pub(crate) fn without_variables(self) -> Self {
+        Self { has_variables: false, ..self }
     }
 }
 
@@ -44,7 +52,7 @@ pub fn is_this_program(path: &Path) -> bool {
 
 impl Host for Machine {
     fn var(&self, name: &str) -> Option<String> {
-        std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+        std::env::var(name).ok().filter(|value| self.has_variables && !value.trim().is_empty())
     }
 
     fn home(&self) -> PathBuf {
@@ -64,9 +72,7 @@ impl Host for Machine {
     }
 
     fn files_in(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut files: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-        files.sort();
-        files
+        self.listings.borrow_mut().entry(folder.to_owned()).or_insert_with(|| store::files::list(folder)).clone()
     }
 
     fn text(&self, path: &Path) -> Arc<str> {

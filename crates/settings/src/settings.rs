@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use hygiene::Rules;
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
+
 use serde::{Deserialize, Serialize};
-use transcript::{Agent, Host, hash};
+use transcript::{Agent, Host};
 
 use crate::config::{CarrySettings, ConfigError, ConfigFile, GuardSettings, NudgeSettings, SearchSettings};
+use crate::hashes::time_zone_hash;
 use crate::{Folders, Machine};
 
 /// A folder in which one agent keeps logs.
@@ -27,6 +27,8 @@ pub struct Settings {
     pub carry: CarrySettings,
     pub search: SearchSettings,
     pub guard: GuardSettings,
+    /// Stands for the time zone, which decides what some logs say and where days begin.
+    pub time_zone_hash: u64,
 }
 
 impl Settings {
@@ -67,35 +69,12 @@ impl Settings {
         }
         let rules = file.rules();
         let ConfigFile { nudge, carry, search, guard, .. } = file;
-        Self { folders, roots, rules, nudge, carry, search, guard }
+        Self { folders, roots, rules, nudge, carry, search, guard, time_zone_hash: time_zone_hash() }
     }
 
     pub fn machine(&self) -> Machine {
         Machine::new(&self.folders)
     }
-
-    /// Differs between any two configs under which the same log could be scored differently.
-    pub fn rules_hash(&self) -> u64 {
-        hash(format!("{:?}", self.rules))
-    }
-
-    /// Differs between two processes that could score the same log differently, by their config or their environment.
-    pub fn scoring_hash(&self) -> u64 {
-        let machine = self.machine();
-        let names = Agent::ALL.iter().flat_map(|agent| agent.profile().variables);
-        let values: Vec<_> = names.map(|name| machine.var(name)).collect();
-        self.rules_hash() ^ time_zone_hash() ^ hash(format!("{values:?}"))
-    }
-
-    /// Differs between two processes that would not find the same logs.
-    pub fn roots_hash(&self) -> u64 {
-        hash(format!("{:?}", self.roots))
-    }
-}
-
-/// Some logs have local times, so the zone decides what they say.
-pub fn time_zone_hash() -> u64 {
-    hash(TimeZone::system().to_offset(Timestamp::now()).to_string())
 }
 
 /// People name an agent's own folder, such as `~/.claude-work`, as readily as the folder of logs inside it.

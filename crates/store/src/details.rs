@@ -1,9 +1,9 @@
-//! The stored detail of large sessions, one file each.
+//! The stored details or overviews of large sessions, one file each.
 //!
 //! A hook reads these while the daemon runs, which sled would not allow. A file is replaced whole, so none needs a lock.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -17,8 +17,8 @@ pub struct DetailFiles {
 }
 
 impl DetailFiles {
-    pub fn in_folder(cache: &Path) -> Self {
-        Self { folder: cache.join("details") }
+    pub fn in_folder(folder: PathBuf) -> Self {
+        Self { folder }
     }
 
     /// `None` if there is no file, or it is damaged, or was saved under another `fingerprint`.
@@ -44,15 +44,20 @@ impl DetailFiles {
         Ok(())
     }
 
-    /// Deletes the files of all sessions but these, since they quote logs that are gone.
-    pub fn keep_only(&self, sessions: impl Iterator<Item = u64>) {
-        let mut stale: HashSet<PathBuf> = self.list().into_iter().collect();
-        if !stale.is_empty() {
-            for session in sessions {
-                stale.remove(&self.path(session));
-            }
-            stale.iter().for_each(|path| remove(path));
-        }
+    /// Those that have a file.
+    pub fn sessions(&self) -> Vec<u64> {
+        self.list().iter().filter_map(|path| u64::from_str_radix(path.file_name()?.to_str()?, 16).ok()).collect()
+    }
+
+    /// Enough of a file's first bytes to hold a path. They may be of any version, and damaged.
+    pub fn beginning(&self, session: u64) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let _ = files::open_regular(&self.path(session)).and_then(|file| file.take(8 << 10).read_to_end(&mut bytes));
+        bytes
+    }
+
+    pub fn remove(&self, session: u64) {
+        remove(&self.path(session));
     }
 
     fn path(&self, session: u64) -> PathBuf {

@@ -13,11 +13,14 @@ type Names = &'static [&'static str];
 /// Folders, each relative to one root and listed before the one that holds it, with the names of their files.
 pub type Tree = &'static [(&'static str, Names)];
 
-pub const CACHE: Tree = &[
+const CACHE: Tree = &[(CATALOGS, &[]), ("details", DETAILS), ("overviews", DETAILS), ("", &[r"console\.html"])];
+
+/// Holds a folder for each environment.
+pub(crate) const CATALOGS: &str = "catalogs";
+pub(crate) const CATALOG: Tree = &[
     ("verdicts/blobs", SLED_BLOBS),
     ("verdicts", SLED_FILES),
-    ("details", DETAILS),
-    ("", &[r"index\.(sqlite|sqlite-wal|sqlite-shm|sqlite-journal|lock)", r"verdicts\.(lock|probe)", r"console\.html"]),
+    ("", &[r"index\.(sqlite|sqlite-wal|sqlite-shm|sqlite-journal|lock)", r"verdicts\.(lock|probe)"]),
 ];
 
 pub const DATA: Tree = &[
@@ -41,6 +44,19 @@ const SLED_BLOBS: Names = &["[0-9]+"];
 const SLED_FILES: Names = &["conf", "db", r"snap\.[0-9A-F]{16}(\.generating)?"];
 pub(crate) const DETAILS: Names = &["[0-9a-f]{16}"];
 pub(crate) const CARRY: Names = &["(handoff|previous|leaving)-[a-z]+(-[0-9a-f]{16}){1,2}"];
+
+/// The trees in the `cache` folder, each with its root, and inner ones first.
+pub fn cache_trees(cache: &Path) -> Vec<(PathBuf, Tree)> {
+    let catalogs = catalog_folders(cache).into_iter().chain([cache.to_owned()]);
+    catalogs.map(|folder| (folder, CATALOG)).chain([(cache.to_owned(), CACHE)]).collect()
+}
+
+pub(crate) fn catalog_folders(cache: &Path) -> Vec<PathBuf> {
+    let is_hash = |name: &[u8]| name.len() == 16 && name.iter().all(u8::is_ascii_hexdigit);
+    let mut folders = files::list(&cache.join(CATALOGS));
+    folders.retain(|path| !path.is_symlink() && path.file_name().is_some_and(|name| is_hash(name.as_encoded_bytes())));
+    folders
+}
 
 /// The files in `folder` that have one of these `names`, and any draft that a killed process has left. We make no links.
 pub(crate) fn files_in(folder: &Path, names: Names) -> Vec<PathBuf> {

@@ -1,6 +1,7 @@
 //! What agentgem keeps on disk. `docs/storage.md` describes each file.
 
 pub mod carry;
+pub mod catalogs;
 pub mod details;
 pub mod files;
 pub mod guard_ledger;

@@ -33,7 +33,7 @@ pub enum IndexMode {
     Daemon,
     /// Works when asked, and falls back on a temporary index.
     Command,
-    /// Keeps away from the shared index, which a daemon with other roots or of another version is using.
+    /// Keeps away from the shared index, which a daemon that does not fit may be using.
     Apart,
 }
 
@@ -111,7 +111,8 @@ impl Indexer {
         open.take_if(|open| open.fingerprint != fingerprint || open.index.is_orphaned());
         if open.is_none() {
             let is_apart = *self.mode.lock() == IndexMode::Apart;
-            let index = if is_apart { Index::temporary() } else { Index::open(&settings.folders.cache, fingerprint) }?;
+            let index =
+                if is_apart { Index::temporary() } else { Index::open(settings.catalog_folder().path(), fingerprint) }?;
             *open = Some(OpenIndex { index, fingerprint });
         }
         Ok(())

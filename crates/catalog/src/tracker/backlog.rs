@@ -20,6 +20,13 @@ pub(super) struct Backlog {
     drained: Condvar,
 }
 
+pub(super) struct Queued {
+    pub(super) found: Found,
+    pub(super) size: u64,
+    /// Whether it may be a live session's.
+    pub(super) is_recent: bool,
+}
+
 #[derive(Default)]
 struct Queue {
     /// Each with its size.
@@ -43,16 +50,24 @@ impl Queue {
 }
 
 impl Backlog {
-    /// `logs` come with their sizes.
-    pub(super) fn extend(&self, logs: impl Iterator<Item = (Found, u64)>, start: StartWorker<'_>) {
+    /// Recent logs go before all others, and get a worker even if all are busy with history.
+    pub(super) fn extend(&self, logs: impl Iterator<Item = Queued>, start: StartWorker<'_>) {
         let mut queue = self.queue.lock();
-        for (found, size) in logs {
-            if queue.queued.insert(found.log.path_hash()) {
-                queue.progress.total += size;
+        let mut recent = Vec::new();
+        for Queued { found, size, is_recent } in logs {
+            if !queue.queued.insert(found.log.path_hash()) {
+                continue;
+            }
+            queue.progress.total += size;
+            if is_recent {
+                recent.push((found, size));
+            } else {
                 queue.logs.push_back((found, size));
             }
         }
-        queue.add_workers(0, start);
+        let extra = usize::from(!recent.is_empty() && queue.workers > 0);
+        recent.into_iter().rev().for_each(|log| queue.logs.push_front(log));
+        queue.add_workers(extra, start);
     }
 
     /// For a log that is being written to. It gets a worker even if all are busy with history.

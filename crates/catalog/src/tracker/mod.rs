@@ -3,6 +3,7 @@
 //! Any thread may refresh any log. It claims the log's slot, reads without holding a lock, and publishes the result.
 
 mod backlog;
+mod kept;
 mod persistence;
 mod refresh;
 mod slots;
@@ -12,17 +13,19 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use logs::{Found, Log, Stamp, Summary, source_of};
 use parking_lot::Mutex;
 use settings::{Root, Settings};
-use store::details::DetailFiles;
+
 use store::verdicts::VerdictCache;
 use tokio::sync::broadcast;
 
-use self::backlog::Backlog;
+use self::backlog::{Backlog, Queued};
+use self::persistence::Saves;
+use self::refresh::is_under_roots;
 pub use self::slots::LogHandle;
 use self::slots::{Slot, Slots};
 use crate::{Problems, Progress, threads};
@@ -33,8 +36,7 @@ pub struct Tracker {
     settings: Mutex<Arc<Settings>>,
     slots: Mutex<Slots>,
     cache: VerdictCache,
-    /// The value of the cache's `restarts` that the slots' `is_saved` refer to.
-    cache_restarts: Mutex<u64>,
+    saves: Mutex<Saves>,
     backlog: Backlog,
     /// Whether long reads give way to other work.
     in_background: bool,
@@ -65,13 +67,18 @@ pub struct Census {
 impl Tracker {
     /// Starts from the cache, waiting at most `timeout` for another process to let go of it.
     pub fn open(settings: Settings, timeout: Duration, in_background: bool) -> Arc<Self> {
-        let (cache, saved) = VerdictCache::open(&settings.folders.cache, fingerprint(&settings), timeout);
-        let slots =
-            saved.into_iter().filter_map(|(key, bytes)| Some(Slot::saved(key, postcard::from_bytes(&bytes).ok()?)));
+        let (cache, saved) = VerdictCache::open(settings.catalog_folder().path(), fingerprint(&settings), timeout);
+        let (mut slots, now) = (Slots::default(), Timestamp::now());
+        for (key, bytes) in saved {
+            match postcard::from_bytes::<Summary>(&bytes) {
+                Ok(summary) if is_under_roots(&summary.log, &settings) => slots.insert_saved(key, summary, now),
+                _ => cache.remove(key),
+            }
+        }
         Arc::new(Self {
             settings: Mutex::new(Arc::new(settings)),
-            slots: Mutex::new(slots.collect()),
-            cache_restarts: Mutex::new(cache.health().restarts),
+            slots: Mutex::new(slots),
+            saves: Mutex::new(Saves { restarts: cache.health().restarts, live_saved_at: Instant::now() }),
             cache,
             backlog: Backlog::default(),
             in_background,
@@ -94,9 +101,9 @@ impl Tracker {
         let previous = std::mem::replace(&mut *self.settings.lock(), Arc::new(settings));
         if fingerprint(&previous) != current {
             tracing::info!("the scoring settings have changed, so every log is read again");
-            for slot in slots.iter_mut() {
+            slots.change_all(|slot| {
                 (slot.stamp, slot.summary, slot.fold, slot.is_stale) = (None, None, None, slot.is_claimed);
-            }
+            });
             drop(slots);
             self.cache.start_afresh(current);
         }
@@ -118,22 +125,23 @@ impl Tracker {
         for log in known.iter().filter(|log| !present.contains(log)) {
             self.forget_if_gone(log);
         }
-        DetailFiles::in_folder(&settings.folders.cache).keep_only(logs.iter().map(|found| found.log.identity()));
+        logs::prune_details(&settings, logs.iter().map(|found| &found.log));
+        settings.catalog_folder().remove_unused_others();
         self.queue_changed(logs);
         self.has_scanned.store(true, Ordering::SeqCst);
         self.note_change();
     }
 
-    /// A log that we follow, with its key in the index.
-    pub fn find(&self, log: LogHandle) -> Option<(Log, u64)> {
-        self.slots.lock().find(log).map(|slot| (slot.found.log.clone(), slot.key))
+    /// A log that we follow.
+    pub fn find(&self, log: LogHandle) -> Option<Log> {
+        self.slots.lock().find(log).map(|slot| slot.found.log.clone())
     }
 
     /// The summary of a log that we follow, after reading what it has gained if that is little.
     pub fn fresh_summary(self: &Arc<Self>, log: &Log) -> Option<Arc<Summary>> {
         let found = self.slots.lock().get(log)?.found.clone();
         self.refresh_if_changed(&found, &self.settings().machine());
-        self.slots.lock().get(log)?.summary.clone()
+        self.slots.lock().get(log)?.summary()
     }
 
     pub(crate) fn has_scanned(&self) -> bool {
@@ -154,7 +162,7 @@ impl Tracker {
             key: slot.key,
             log: slot.found.log.clone(),
             stamp: slot.stamp.unwrap_or_default(),
-            settings_digest: slot.summary.as_ref().map_or(0, |summary| summary.settings_digest),
+            settings_digest: slot.settings_digest,
         };
         self.slots.lock().iter().filter(|slot| slot.is_worth_indexing()).map(readable).collect()
     }
@@ -166,9 +174,13 @@ impl Tracker {
         let mut changed: Vec<_> = stamped.filter(|(stamp, found)| !self.is_current(found, *stamp, &machine)).collect();
         let now = Timestamp::now();
         // History goes largest first, so that no thread is left alone with a large log at the end.
-        changed.sort_by_key(|(stamp, _)| Reverse(stamp.map(|stamp| (stamp.is_recent(now), stamp.size))));
-        let sized = changed.into_iter().map(|(stamp, found)| (found, stamp.map_or(0, |stamp| stamp.size)));
-        self.backlog.extend(sized, &|| self.start_worker());
+        changed.sort_by_key(|(stamp, _)| Reverse(stamp.map(|stamp| stamp.size)));
+        let queued = |(stamp, found): (Option<Stamp>, Found)| Queued {
+            found,
+            size: stamp.map_or(0, |stamp| stamp.size),
+            is_recent: stamp.is_some_and(|stamp| stamp.is_recent(now)),
+        };
+        self.backlog.extend(changed.into_iter().map(queued), &|| self.start_worker());
     }
 
     fn start_worker(self: &Arc<Self>) -> bool {
@@ -182,10 +194,17 @@ impl Tracker {
         std::thread::Builder::new().name("backlog".into()).spawn(work).is_ok()
     }
 
-    /// The logs that were written to lately. Some systems report no appends to a file that stays open.
-    pub fn recent_logs(&self) -> Vec<Found> {
-        let now = Timestamp::now();
-        self.slots.lock().iter().filter(|slot| slot.is_recent(now)).map(|slot| slot.found.clone()).collect()
+    /// Reads the logs that were written to lately, if they have changed. Some systems report no appends to a file that
+    /// stays open. Their agents' settings cost more to look at, so that is done only `with_settings`.
+    pub fn refresh_recent(self: &Arc<Self>, with_settings: bool) {
+        let recent: Vec<_> =
+            self.slots.lock().recent(Timestamp::now()).map(|slot| (slot.found.clone(), slot.stamp)).collect();
+        let machine = self.settings().machine();
+        for (found, stamp) in recent {
+            if with_settings || found.log.stamp() != stamp {
+                self.refresh_if_changed(&found, &machine);
+            }
+        }
     }
 
     pub fn logs_under(&self, folder: &Path) -> Vec<Found> {
@@ -206,7 +225,7 @@ impl Tracker {
         let mut census = Census { unreadable: self.unlisted_folders.lock().clone(), ..Census::default() };
         for slot in self.slots.lock().iter() {
             let path = &slot.found.log.path;
-            census.summaries.extend(slot.summary.clone());
+            census.summaries.extend(slot.summary());
             census.unreadable.extend(slot.problem().map(|failure| format!("{}: {failure}", path.display())));
         }
         census.unreadable.sort();
@@ -215,18 +234,14 @@ impl Tracker {
 
     /// The sessions that `is_wanted`, newest first. Where several logs hold one session, the newest stands for it.
     pub fn sessions(&self, is_wanted: impl Fn(&Summary) -> bool) -> Vec<Arc<Summary>> {
-        let slots = self.slots.lock();
-        let summaries = slots.iter().filter_map(|slot| slot.summary.as_ref());
-        let mut sessions: Vec<_> =
-            summaries.filter(|summary| summary.is_session() && is_wanted(summary)).cloned().collect();
-        drop(slots);
-        sessions.sort_by(|a, b| (b.last_active, b.started, &b.log.path).cmp(&(a.last_active, a.started, &a.log.path)));
-        let mut listed = HashSet::new();
-        let is_first: Vec<bool> = sessions
-            .iter()
-            .map(|summary| listed.insert((summary.log.agent, &summary.id, &summary.start_folder)))
-            .collect();
-        sessions.into_iter().zip(is_first).filter_map(|(summary, is_first)| is_first.then_some(summary)).collect()
+        let wanted = self.slots.lock().iter().filter_map(Slot::summary).filter(|summary| is_wanted(summary)).collect();
+        as_sessions(wanted)
+    }
+
+    /// As [`Self::sessions`], at a cost that does not grow with history.
+    pub fn live_sessions(&self, now: Timestamp) -> Vec<Arc<Summary>> {
+        let live = self.slots.lock().active().filter(|slot| slot.is_live(now)).filter_map(Slot::summary).collect();
+        as_sessions(live)
     }
 
     /// The other live sessions whose logs also hold the last reply of `summary`, as a fork and its source do.
@@ -234,16 +249,22 @@ impl Tracker {
         let Some(key) = summary.standing.own_last_reply else { return Vec::new() };
         let shares = |slot: &&Slot| {
             slot.fold.as_ref().is_some_and(|fold| fold.reader().seen.contains(key))
-                || slot.summary.as_ref().is_some_and(|other| other.standing.own_last_reply == Some(key))
+                || slot.open_summary().is_some_and(|other| other.standing.own_last_reply == Some(key))
         };
         let slots = self.slots.lock();
-        slots
-            .iter()
-            .filter(shares)
-            .filter_map(|slot| slot.summary.clone())
-            .filter(|other| other.id != summary.id)
-            .collect()
+        slots.active().filter(shares).filter_map(Slot::summary).filter(|other| other.id != summary.id).collect()
     }
+}
+
+fn as_sessions(mut summaries: Vec<Arc<Summary>>) -> Vec<Arc<Summary>> {
+    summaries.retain(|summary| summary.is_session());
+    summaries.sort_by(|a, b| (b.last_active, b.started, &b.log.path).cmp(&(a.last_active, a.started, &a.log.path)));
+    let mut listed = HashSet::new();
+    let is_first: Vec<bool> = summaries
+        .iter()
+        .map(|summary| listed.insert((summary.log.agent, &summary.id, &summary.start_folder)))
+        .collect();
+    summaries.into_iter().zip(is_first).filter_map(|(summary, is_first)| is_first.then_some(summary)).collect()
 }
 
 fn fingerprint(settings: &Settings) -> u64 {

@@ -11,9 +11,17 @@ use super::slots::Slot;
 
 /// A smaller log is read again in a millisecond or two, which is cheaper than keeping its state.
 const SMALLEST_WITH_STATE: u64 = 1 << 20;
-/// Copying a folder of old logs makes them all look recent.
 const MAX_FOLDS_IN_MEMORY: usize = 200;
+/// What a live session has gained since is only read again after a kill, which is cheaper than keeping the disk busy.
+const SAVE_LIVE_EVERY: Duration = Duration::from_secs(120);
 const LAST_SAVE_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// What the slots' `is_saved` rest on.
+pub(super) struct Saves {
+    /// The cache's count of them.
+    pub(super) restarts: u64,
+    pub(super) live_saved_at: Instant,
+}
 
 impl Tracker {
     pub(super) fn restore(&self, key: u64, log: &Log) -> Option<Box<Fold>> {
@@ -25,9 +33,15 @@ impl Tracker {
     }
 
     fn save(&self, slot: &mut Slot) {
-        let Some(summary) = slot.summary.as_deref().filter(|_| !slot.is_saved && !slot.is_claimed) else { return };
+        if slot.is_saved || slot.is_claimed {
+            return;
+        }
+        let Some(summary) = slot.summary() else {
+            slot.is_saved = true;
+            return;
+        };
         let (key, is_large) = (slot.key, summary.stamp.size >= SMALLEST_WITH_STATE);
-        let Ok(summary) = postcard::to_stdvec(summary) else { return };
+        let Ok(summary) = postcard::to_stdvec(&*summary) else { return };
         slot.is_saved = match slot.fold.as_mut().filter(|_| is_large) {
             Some(fold) => {
                 fold.save(|bytes, columns| self.cache.save(SavedLog { key, summary, state: Some((bytes, columns)) }))
@@ -36,11 +50,11 @@ impl Tracker {
         };
     }
 
-    /// Saves a session that is not live, and drops its state from memory.
+    /// Saves and packs a session that is not live.
     pub(super) fn retire_if_idle(&self, slot: &mut Slot, now: Timestamp) {
-        if !slot.summary.as_ref().is_some_and(|summary| summary.is_live(now)) {
+        if !slot.is_live(now) {
             self.save(slot);
-            slot.fold = None;
+            slot.pack();
         }
     }
 
@@ -58,38 +72,53 @@ impl Tracker {
         health
     }
 
-    /// Saves what has changed. Returns whether the cache took all of it.
-    pub fn save_changes(&self) -> bool {
-        let health = self.check_cache();
-        let was_emptied = std::mem::replace(&mut *self.cache_restarts.lock(), health.restarts) != health.restarts;
-        let (now, mut is_all_saved) = (Timestamp::now(), true);
+    /// Saves what is due. It is meant to be called every second.
+    pub fn save_changes(&self) {
+        let mut saves = self.saves.lock();
+        let includes_live = saves.live_saved_at.elapsed() >= SAVE_LIVE_EVERY;
+        if includes_live {
+            saves.live_saved_at = Instant::now();
+        }
+        drop(saves);
+        self.save_active(includes_live);
+    }
+
+    /// Returns whether the cache took all that it was given.
+    fn save_active(&self, includes_live: bool) -> bool {
+        let restarts = self.check_cache().restarts;
+        let was_emptied = std::mem::replace(&mut self.saves.lock().restarts, restarts) != restarts;
         let mut slots = self.slots.lock();
-        for slot in slots.iter_mut() {
-            if was_emptied {
+        if was_emptied {
+            slots.change_all(|slot| {
                 slot.is_saved = false;
                 slot.fold.iter_mut().for_each(|fold| fold.forget_saves());
-            }
-            if is_all_saved {
-                self.save(slot);
-                is_all_saved = slot.is_saved || slot.summary.is_none() || slot.is_claimed;
-            }
-            if slot.fold.is_some() && !slot.is_recent(now) {
-                self.retire_if_idle(slot, now);
-            }
+            });
         }
-        let mut held: Vec<&mut Slot> = slots.iter_mut().filter(|slot| slot.fold.is_some()).collect();
-        held.sort_by_key(|slot| std::cmp::Reverse(slot.stamp.map(|stamp| stamp.modified())));
-        held.into_iter().skip(MAX_FOLDS_IN_MEMORY).for_each(|slot| slot.fold = None);
-        is_all_saved
+        let (now, mut folds, mut is_cache_busy) = (Timestamp::now(), 0, false);
+        slots.tend_active(|slot| {
+            folds += usize::from(slot.fold.is_some());
+            let (is_live, keeps_fold) = (slot.is_live(now), folds <= MAX_FOLDS_IN_MEMORY);
+            if !is_cache_busy && (includes_live || !is_live || !keeps_fold && slot.fold.is_some()) {
+                self.save(slot);
+                is_cache_busy = !slot.is_saved && !slot.is_claimed;
+            }
+            if !is_live {
+                slot.pack();
+            } else if !keeps_fold {
+                slot.fold = None;
+            }
+        });
+        !is_cache_busy
     }
 
     /// Saves everything and lets go of the cache.
     pub fn close(&self) {
         let start = Instant::now();
-        while self.cache.health().failure.is_none() && !self.save_changes() && start.elapsed() < LAST_SAVE_TIMEOUT {
+        while self.cache.health().failure.is_none() && !self.save_active(true) && start.elapsed() < LAST_SAVE_TIMEOUT {
             std::thread::sleep(Duration::from_millis(5));
         }
         self.cache.close();
         self.check_cache();
+        self.settings().catalog_folder().note_use();
     }
 }

@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Instant;
 
+use jiff::Timestamp;
 use logs::{Fold, Found, Log, Stamp, Summary};
 use settings::{Machine, Settings};
 use transcript::Depth;
@@ -34,13 +35,13 @@ enum Read {
 impl Tracker {
     pub(super) fn is_current(&self, found: &Found, stamp: Option<Stamp>, machine: &Machine) -> bool {
         let summary = match self.slots.lock().get(&found.log) {
-            Some(slot) if stamp.is_some() && slot.stamp == stamp => slot.summary.clone(),
+            Some(slot) if stamp.is_some() && slot.stamp == stamp => slot.summary(),
             _ => return false,
         };
         summary.is_none_or(|summary| crash::contain(|| summary.agrees_with(machine)).unwrap_or(false))
     }
 
-    pub fn refresh_if_changed(self: &Arc<Self>, found: &Found, machine: &Machine) {
+    pub(super) fn refresh_if_changed(self: &Arc<Self>, found: &Found, machine: &Machine) {
         if !self.is_current(found, found.log.stamp(), machine) {
             self.refresh_soon(found, machine);
         }
@@ -134,7 +135,7 @@ impl Tracker {
 
     /// Drops a log that was deleted or lies under no root any more. Returns whether it is such a one.
     pub(super) fn forget_if_gone(&self, log: &Log) -> bool {
-        let is_ours = || self.settings().roots.iter().any(|root| log.path.starts_with(&root.path));
+        let is_ours = || is_under_roots(log, &self.settings());
         let is_gone = || !is_ours() || !log.source().exists(log);
         if !is_gone() {
             return false;
@@ -178,31 +179,39 @@ impl Tracker {
         let Some(slot) = slots.get_mut(log) else { return false };
         slot.is_claimed = false;
         self.note_change();
-        if settings.rules != self.settings().rules {
+        if !settings.has_rules_of(&self.settings()) {
             return true;
         }
+        let now = Timestamp::now();
         match read {
             Ok(Read::TooMuch(fold)) => slot.fold = fold,
             Ok(Read::Opened) => (slot.stamp, slot.failure) = (stamp, None),
             Ok(Read::Done(fold, summary)) => {
-                (slot.stamp, slot.failure, slot.fold) = (Some(summary.stamp), None, Some(fold));
-                if slot.summary.as_ref() != Some(&summary) {
-                    (slot.summary, slot.is_saved) = (Some(Arc::clone(&summary)), false);
-                    let _ = self.changes.send(summary);
+                (slot.failure, slot.fold) = (None, Some(fold));
+                if slot.summary().as_ref() != Some(&summary) {
+                    slot.is_saved = false;
+                    let _ = self.changes.send(Arc::clone(&summary));
                 }
-                self.retire_if_idle(slot, jiff::Timestamp::now());
+                slot.set_summary(summary);
+                self.retire_if_idle(slot, now);
             }
             Err(error) => {
                 if slot.failure.is_none() && error.kind() != io::ErrorKind::NotFound {
                     tracing::warn!("cannot read {}: {error}", log.path.display());
                 }
                 slot.stamp = stamp.filter(|_| !is_passing(&error));
-                (slot.summary, slot.failure) = (None, Some(error.to_string()));
+                (slot.summary, slot.failure) = (None, Some(error.to_string().into()));
                 self.cache.remove(slot.key);
             }
         }
-        std::mem::take(&mut slot.is_stale)
+        let (key, must_read_again) = (slot.key, std::mem::take(&mut slot.is_stale));
+        slots.note_changed(key, now);
+        must_read_again
     }
+}
+
+pub(super) fn is_under_roots(log: &Log, settings: &Settings) -> bool {
+    settings.roots.iter().any(|root| root.agent == log.agent && log.path.starts_with(&root.path))
 }
 
 /// Running out of descriptors or memory says nothing about this file, so the next scan tries it again.

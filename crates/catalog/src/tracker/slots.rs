@@ -1,5 +1,6 @@
 //! What the tracker holds for each log, and the key that the caches know the log by.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,17 +8,23 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use logs::{Fold, Found, Log, Stamp, Summary};
 
+use super::kept::KeptSummary;
+
 /// Each try reads the log from its start, and a live one changes all the time.
 const INDEX_RETRY: Duration = Duration::from_secs(60);
+/// Restoring a backup makes all logs look recent.
+const MAX_RECENT: usize = 32;
 
 pub(super) struct Slot {
     pub(super) key: u64,
     pub(super) found: Found,
     /// As of the last try to read, whether or not that worked. A failure is not tried again until this changes.
     pub(super) stamp: Option<Stamp>,
-    pub(super) summary: Option<Arc<Summary>>,
+    pub(super) summary: Option<KeptSummary>,
+    /// Of its agent's settings, as the summary has it.
+    pub(super) settings_digest: u64,
     /// Why the log could not be read.
-    pub(super) failure: Option<String>,
+    pub(super) failure: Option<Box<str>>,
     pub(super) index_failure: Option<Box<IndexFailure>>,
     /// Kept only while the log is being written to.
     pub(super) fold: Option<Box<Fold>>,
@@ -43,6 +50,7 @@ impl Slot {
             found,
             stamp: None,
             summary: None,
+            settings_digest: 0,
             failure: None,
             index_failure: None,
             fold: None,
@@ -52,9 +60,32 @@ impl Slot {
         }
     }
 
-    pub(super) fn saved(key: u64, summary: Summary) -> Self {
-        let slot = Self::new(key, Found { log: summary.log.clone(), is_subagent: false });
-        Self { stamp: Some(summary.stamp), summary: Some(Arc::new(summary)), ..slot }
+    pub(super) fn summary(&self) -> Option<Arc<Summary>> {
+        self.summary.as_ref()?.get(&self.found.log)
+    }
+
+    /// That of every live session is open.
+    pub(super) fn open_summary(&self) -> Option<&Arc<Summary>> {
+        self.summary.as_ref()?.if_open()
+    }
+
+    pub(super) fn set_summary(&mut self, summary: Arc<Summary>) {
+        (self.stamp, self.settings_digest) = (Some(summary.stamp), summary.settings_digest);
+        self.summary = Some(KeptSummary::Open(summary));
+    }
+
+    pub(super) fn is_live(&self, now: Timestamp) -> bool {
+        self.open_summary().is_some_and(|summary| summary.is_live(now))
+    }
+
+    /// Gives back the memory that only a live session is worth.
+    pub(super) fn pack(&mut self) {
+        self.fold = None;
+        self.summary.iter_mut().for_each(KeptSummary::pack);
+    }
+
+    fn is_active(&self) -> bool {
+        !self.is_saved || self.fold.is_some() || self.open_summary().is_some()
     }
 
     pub(super) fn is_worth_indexing(&self) -> bool {
@@ -66,7 +97,7 @@ impl Slot {
         self.failure.as_deref().or(self.index_failure.as_ref().map(|failure| failure.cause.as_str()))
     }
 
-    pub(super) fn is_recent(&self, now: Timestamp) -> bool {
+    fn is_recent(&self, now: Timestamp) -> bool {
         self.stamp.is_some_and(|stamp| stamp.is_recent(now))
     }
 }
@@ -86,12 +117,19 @@ impl LogHandle {
 
 /// A log's key is its identity, so the index keeps what it has of a log that is moved. A copy whose identity is
 /// taken goes by its path instead, and so does a subagent's log, whose name is unique only within its session.
-pub(super) struct Slots(HashMap<u64, Slot>);
+#[derive(Default)]
+pub(super) struct Slots {
+    all: HashMap<u64, Box<Slot>>,
+    /// The keys of those that are unsaved or not packed, so that the work of each second does not grow with history.
+    active: HashSet<u64>,
+    /// The keys of the logs that were written to last, each with that time.
+    recent: Vec<(Timestamp, u64)>,
+}
 
 impl Slots {
     pub(super) fn find(&self, log: LogHandle) -> Option<&Slot> {
-        let mut candidates = [log.identity, log.path_hash].into_iter().filter_map(|key| self.0.get(&key));
-        candidates.find(|slot| slot.found.log.path_hash() == log.path_hash)
+        let mut candidates = [log.identity, log.path_hash].into_iter().filter_map(|key| self.all.get(&key));
+        candidates.find(|slot| slot.found.log.path_hash() == log.path_hash).map(Box::as_ref)
     }
 
     pub(super) fn get(&self, log: &Log) -> Option<&Slot> {
@@ -100,48 +138,88 @@ impl Slots {
 
     pub(super) fn get_mut(&mut self, log: &Log) -> Option<&mut Slot> {
         let key = self.get(log)?.key;
-        self.0.get_mut(&key)
+        self.all.get_mut(&key).map(Box::as_mut)
     }
 
     pub(super) fn get_or_insert(&mut self, found: &Found) -> &mut Slot {
         let log = LogHandle::of(&found.log);
         let key = match self.find(log) {
             Some(slot) => slot.key,
-            None if found.is_subagent || self.0.contains_key(&log.identity) => log.path_hash,
+            None if found.is_subagent || self.all.contains_key(&log.identity) => log.path_hash,
             None => log.identity,
         };
-        self.0.entry(key).or_insert_with(|| Slot::new(key, found.clone()))
+        self.all.entry(key).or_insert_with(|| Box::new(Slot::new(key, found.clone())))
     }
 
     /// The log in another place that has the identity of `log` as its key.
     pub(super) fn namesake(&self, log: &Log) -> Option<Log> {
-        self.0.get(&log.identity()).map(|slot| &slot.found.log).filter(|other| *other != log).cloned()
+        self.all.get(&log.identity()).map(|slot| &slot.found.log).filter(|other| *other != log).cloned()
     }
 
-    pub(super) fn remove(&mut self, log: &Log) -> Option<Slot> {
+    pub(super) fn remove(&mut self, log: &Log) -> Option<Box<Slot>> {
         let key = self.get(log)?.key;
-        self.0.remove(&key)
+        self.all.remove(&key)
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Slot> {
-        self.0.values()
+        self.all.values().map(Box::as_ref)
     }
 
-    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Slot> {
-        self.0.values_mut()
+    /// Takes in a summary from the cache. A removal that the cache has missed can leave a log there under both its keys.
+    pub(super) fn insert_saved(&mut self, key: u64, summary: Summary, now: Timestamp) {
+        if self.get(&summary.log).is_none() {
+            let mut slot = Slot::new(key, Found { log: summary.log.clone(), is_subagent: false });
+            slot.set_summary(Arc::new(summary));
+            if !slot.is_live(now) {
+                slot.pack();
+            }
+            self.all.insert(key, Box::new(slot));
+            self.note_changed(key, now);
+        }
     }
-}
 
-impl FromIterator<Slot> for Slots {
-    fn from_iter<I: IntoIterator<Item = Slot>>(slots: I) -> Self {
-        // A removal that the cache has missed can leave a log there under both its keys.
-        let mut paths = HashSet::new();
-        Self(
-            slots
-                .into_iter()
-                .filter(|slot| paths.insert(slot.found.log.path_hash()))
-                .map(|slot| (slot.key, slot))
-                .collect(),
-        )
+    /// Has to follow each change of a slot's stamp, summary or fold.
+    pub(super) fn note_changed(&mut self, key: u64, now: Timestamp) {
+        let Some(slot) = self.all.get(&key) else { return };
+        if slot.is_active() {
+            self.active.insert(key);
+        }
+        if let Some(stamp) = slot.stamp.filter(|stamp| stamp.is_recent(now)) {
+            self.recent.retain(|&(_, known)| known != key);
+            self.recent.push((stamp.modified(), key));
+            self.recent.sort_by_key(|&entry| Reverse(entry));
+            self.recent.truncate(MAX_RECENT);
+        }
+    }
+
+    pub(super) fn change_all(&mut self, change: impl Fn(&mut Slot)) {
+        self.all.values_mut().for_each(|slot| change(slot));
+        self.active = self.iter().filter(|slot| slot.is_active()).map(|slot| slot.key).collect();
+    }
+
+    /// Every live session is among them.
+    pub(super) fn active(&self) -> impl Iterator<Item = &Slot> {
+        self.active.iter().filter_map(|key| self.all.get(key)).map(Box::as_ref)
+    }
+
+    /// Hands `tend` the active slots, the one that was written to last first.
+    pub(super) fn tend_active(&mut self, mut tend: impl FnMut(&mut Slot)) {
+        let mut order: Vec<_> =
+            self.active().map(|slot| (Reverse(slot.stamp.map(Stamp::modified)), slot.key)).collect();
+        order.sort();
+        self.active = HashSet::new();
+        for (_, key) in order {
+            if let Some(slot) = self.all.get_mut(&key) {
+                tend(slot);
+                self.active.extend(slot.is_active().then_some(key));
+            }
+        }
+    }
+
+    /// The logs that may be being written to: the live ones, and a few more whose files are new.
+    pub(super) fn recent(&self, now: Timestamp) -> impl Iterator<Item = &Slot> {
+        let others = self.recent.iter().map(|(_, key)| key).filter(|key| !self.active.contains(key));
+        let others = others.filter_map(|key| self.all.get(key)).map(Box::as_ref);
+        self.active().chain(others).filter(move |slot| slot.is_recent(now))
     }
 }

@@ -11,7 +11,7 @@ use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use catalog::{IndexUnreadable, Progress, crash};
-use query::protocol::{self, Failure, SCORING_HEADER};
+use query::protocol::{self, Failure};
 use query::{Document, Needs, QueryContext, Refusal, Request, Route};
 
 use super::events;
@@ -47,27 +47,25 @@ fn preferred_wait(headers: &HeaderMap) -> Duration {
 }
 
 fn respond(daemon: &Daemon, uri: &Uri, headers: &HeaderMap) -> Result<(StatusCode, String)> {
-    if headers
-        .get(SCORING_HEADER)
-        .is_some_and(|theirs| *theirs != daemon.catalog.tracker.settings().scoring_hash().to_string())
-    {
-        return Ok((StatusCode::PRECONDITION_FAILED, failure("the daemon scores under other settings".into(), None)));
-    }
-    let wait = preferred_wait(headers);
     let request = Request::parse(query::ROUTES.iter().chain([&TIMELINE]), uri.path(), uri.query().unwrap_or_default())?;
-    match answer(daemon, &request, wait) {
+    match answer(daemon, &request, headers) {
         // Damage to the index may show only when it is read, and the second try rebuilds it.
-        Err(error) if error.is::<IndexUnreadable>() => answer(daemon, &request, wait),
+        Err(error) if error.is::<IndexUnreadable>() => answer(daemon, &request, headers),
         outcome => outcome,
     }
 }
 
-fn answer(daemon: &Daemon, request: &Request, wait: Duration) -> Result<(StatusCode, String)> {
-    if let Some(progress) = catch_up(daemon, request.needs, wait)? {
-        return Ok((StatusCode::SERVICE_UNAVAILABLE, failure("the logs are still being read".into(), Some(progress))));
+fn answer(daemon: &Daemon, request: &Request, headers: &HeaderMap) -> Result<(StatusCode, String)> {
+    // This comes first, since it also takes in a config that was just edited.
+    let progress = catch_up(daemon, request.needs, preferred_wait(headers))?;
+    let (catalog, settings) = (&daemon.catalog, daemon.catalog.tracker.settings());
+    if let Some(name) = protocol::unmet_condition(&settings, |name| headers.get(name)?.to_str().ok()) {
+        return Ok((StatusCode::PRECONDITION_FAILED, failure(name.into(), None)));
+    }
+    if progress.is_some() {
+        return Ok((StatusCode::SERVICE_UNAVAILABLE, failure("the logs are still being read".into(), progress)));
     }
 
-    let (catalog, settings) = (&daemon.catalog, daemon.catalog.tracker.settings());
     let context = QueryContext {
         settings: &settings,
         details: &daemon.details,

@@ -12,58 +12,74 @@ use crate::memory;
 
 /// A longer gap between two looks means that the machine slept, the process was stopped or the clock was set.
 const LONGEST_GAP: Duration = Duration::from_secs(10);
+/// The agents' settings are also looked at for each new turn and each question, so nothing but events waits for this.
+const LOOK_AT_AGENTS_EVERY: Duration = Duration::from_secs(15);
 const RELEASE_MEMORY_EVERY: Duration = Duration::from_secs(3);
 
 pub(super) struct Chores {
     config_stamp: Option<Stamp>,
-    roots: Vec<RootState>,
+    root_folders: Vec<Option<FolderId>>,
+    agents: Vec<AgentState>,
     last_look: SystemTime,
+    last_look_at_agents: Instant,
     last_release: Instant,
 }
 
+/// What an agent's own files say of all logs under one root.
 #[derive(PartialEq)]
-struct RootState {
-    folder: Option<FolderId>,
-    /// Of its agent's general settings.
+struct AgentState {
     settings_digest: u64,
     name_index: Option<Stamp>,
 }
 
-fn survey(settings: &Settings) -> Vec<RootState> {
+fn root_folders(settings: &Settings) -> Vec<Option<FolderId>> {
+    settings.roots.iter().map(|root| FolderId::at(&root.path)).collect()
+}
+
+fn agents(settings: &Settings) -> Vec<AgentState> {
     let machine = settings.machine();
-    let look = |root: &Root| {
-        let any_log = root.path.join("any/any.jsonl");
+    let look = |root: &Root| AgentState {
         // Settings that crash their reader are told of with the logs that they spoil.
-        let digest = crash::contain(|| root.agent.settings_digest(&machine, &any_log, None));
-        let names = root.agent.layout().name_index(&machine, &root.path).and_then(|file| file.metadata().ok());
-        RootState {
-            folder: FolderId::at(&root.path),
-            settings_digest: digest.unwrap_or_default(),
-            name_index: names.as_ref().map(Stamp::of),
-        }
+        settings_digest: crash::contain(|| root.settings_digest(&machine)).unwrap_or_default(),
+        name_index: root.agent.layout().name_index(&machine, &root.path).and_then(|file| Stamp::at(&file)),
     };
     settings.roots.iter().map(look).collect()
 }
 
+/// Returns whether `now` is news.
+fn update<T: PartialEq>(known: &mut T, now: T) -> bool {
+    let is_news = *known != now;
+    *known = now;
+    is_news
+}
+
 impl Chores {
     pub(super) fn new(settings: &Settings) -> Self {
-        Self { config_stamp: None, roots: survey(settings), last_look: SystemTime::now(), last_release: Instant::now() }
+        Self {
+            config_stamp: None,
+            root_folders: root_folders(settings),
+            agents: agents(settings),
+            last_look: SystemTime::now(),
+            last_look_at_agents: Instant::now(),
+            last_release: Instant::now(),
+        }
     }
 
     /// Reads the recent logs that have grown unannounced. Returns whether all roots have to be scanned.
-    pub(super) fn look_around(&mut self, tracker: &Arc<Tracker>) -> bool {
-        let is_reconfigured = self.reload_config(tracker);
+    pub(super) fn look_around(&mut self, tracker: &Arc<Tracker>, is_asked: bool) -> bool {
+        let has_slept = !self.last_look.elapsed().is_ok_and(|gap| gap < LONGEST_GAP);
+        self.last_look = SystemTime::now();
+        let mut must_scan = self.reload_config(tracker) || has_slept;
         let settings = tracker.settings();
-        let roots = survey(&settings);
-        let have_roots_changed = roots != self.roots;
-        let gap = self.last_look.elapsed();
-        (self.roots, self.last_look) = (roots, SystemTime::now());
+        must_scan |= update(&mut self.root_folders, root_folders(&settings));
 
-        let machine = settings.machine();
-        for found in tracker.recent_logs() {
-            tracker.refresh_if_changed(&found, &machine);
+        let looks_at_agents = must_scan || is_asked || self.last_look_at_agents.elapsed() >= LOOK_AT_AGENTS_EVERY;
+        if looks_at_agents {
+            must_scan |= update(&mut self.agents, agents(&settings));
+            self.last_look_at_agents = Instant::now();
         }
-        is_reconfigured || have_roots_changed || !gap.is_ok_and(|gap| gap < LONGEST_GAP)
+        tracker.refresh_recent(looks_at_agents);
+        must_scan
     }
 
     /// The agents' own settings can move their roots, so those are worked out again even if our file is unchanged.

@@ -95,7 +95,7 @@ impl Watch {
             batch.paths.iter().for_each(|path| self.follow_hint(path, &machine));
             let is_tick = last_tick.elapsed() >= TICK;
             let is_asked = !batch.waiting.is_empty();
-            let must_scan = (is_tick || is_asked) && chores.look_around(&self.tracker);
+            let must_scan = (is_tick || is_asked) && chores.look_around(&self.tracker, is_asked);
             if must_scan || batch.lost_events || is_asked && self.is_polling() {
                 self.request_scan();
             }
@@ -161,16 +161,23 @@ impl Watch {
             pause =
                 if self.report_watches() { (start.elapsed() * POLLING_REST).clamp(TICK, SLOW_SCAN) } else { SLOW_SCAN };
             if !self.is_ready() {
-                while self.tracker.wait(TICK).is_some() {}
+                self.await_first_catch_up();
             }
             let mut scans = self.scans.lock();
-            if !scans.is_ready {
-                scans.is_ready = true;
-                tracing::info!("watching {}", hygiene::counted(self.tracker.sessions(|_| true).len(), "session"));
-            }
             scans.is_running = false;
             self.scans_changed.notify_all();
         }
+    }
+
+    /// Gives up if another scan is wanted, as for a new root, whose live sessions must not wait for history.
+    fn await_first_catch_up(&self) {
+        while self.tracker.wait(TICK).is_some() {
+            if self.scans.lock().is_wanted {
+                return;
+            }
+        }
+        self.scans.lock().is_ready = true;
+        tracing::info!("watching {}", hygiene::counted(self.tracker.sessions(|_| true).len(), "session"));
     }
 
     /// Returns whether the daemon has to poll.

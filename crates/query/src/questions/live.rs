@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use jiff::Timestamp;
-use logs::{Adviser, Detail, Session, Summary};
+use logs::{Adviser, Overview, Session, Summary};
 use nudge::{Message, Nudge};
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +31,7 @@ impl Question for StatusLineQuery {
 
     fn answer(&self, context: &QueryContext<'_>) -> Result<StatusLine> {
         let session = Adviser::new(context.settings).session(&*summary(context, &self.0)?);
-        let saved = Saved::of(context.detail(&self.0, Detail::savings)?, None, context.settings);
+        let saved = Saved::of(context.overview(&self.0, Overview::savings)?, None, context.settings);
         Ok(StatusLine { session, saved_tokens: saved.savings.saved_tokens })
     }
 }
@@ -62,10 +62,10 @@ impl Question for DueNudgeQuery {
     }
 }
 
-/// The daemon has it at hand. A command goes on from the stored detail.
+/// The daemon has it at hand. A command goes on from the stored overview.
 fn summary(context: &QueryContext<'_>, subject: &Subject) -> Result<Arc<Summary>> {
     if subject.own_log().is_some() {
-        return context.detail(subject, |detail| Arc::new(detail.fold().summary(&context.settings.rules)));
+        return context.overview(subject, |overview| Arc::new(overview.fold().summary(&context.settings.rules)));
     }
     let summary = context.tracker()?.fresh_summary(&context.log(subject)?);
     Ok(summary.ok_or_else(|| Refusal::NotFound("that log has not been read".into()))?)

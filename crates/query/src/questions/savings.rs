@@ -17,6 +17,7 @@ pub struct SavingsQuery(pub Filter);
 impl Question for SavingsQuery {
     type Answer = Saved;
     const ROUTE: &'static str = "/v1/savings";
+    const USES_LIMITS: bool = false;
 
     fn needs(&self) -> Needs {
         Needs::Index

@@ -47,6 +47,7 @@ pub struct Hit {
 impl Question for SearchQuery {
     type Answer = Hits;
     const ROUTE: &'static str = "/v1/search";
+    const USES_LIMITS: bool = false;
 
     fn needs(&self) -> Needs {
         Needs::Index

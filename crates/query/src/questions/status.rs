@@ -118,11 +118,7 @@ impl Status {
         let adviser = Adviser::new(&settings);
         Self {
             daemon,
-            sessions: tracker
-                .sessions(|summary| summary.is_live(now))
-                .iter()
-                .map(|summary| adviser.session(summary))
-                .collect(),
+            sessions: tracker.live_sessions(now).iter().map(|summary| adviser.session(summary)).collect(),
             roots: roots.collect(),
             reading: Reading { unreadable: census.unreadable, ..reading },
             problems,

@@ -125,6 +125,7 @@ pub struct UsageQuery {
 impl Question for UsageQuery {
     type Answer = Usage;
     const ROUTE: &'static str = "/v1/usage";
+    const USES_LIMITS: bool = false;
 
     fn needs(&self) -> Needs {
         Needs::Index
