@@ -84,7 +84,7 @@ pub(crate) fn fill(log: &Claude, size: u64) -> u64 {
 }
 
 /// Lines with quotes to escape, and with few common words and many rare ones, as code has.
-fn source_text(seed: &mut u64, count: u64) -> String {
+pub(crate) fn source_text(seed: &mut u64, count: u64) -> String {
     let mut word = || {
         *seed = transcript::hash(seed.to_le_bytes());
         format!("w{:x}", (*seed & 0xffff) >> (*seed >> 60))

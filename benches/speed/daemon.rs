@@ -2,11 +2,15 @@
 
 use std::fs;
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::run;
 use crate::support::{Home, Process, until_some};
+
+/// Long enough for the last save, and for freed memory to be handed back.
+pub(crate) const SETTLING: Duration = Duration::from_secs(15);
 
 /// Returns once the daemon listens.
 pub(crate) fn start(home: &Home) -> Process {

@@ -35,13 +35,13 @@ pub(crate) fn measure(options: &Options) -> Result<Vec<Row>> {
             "`warm --no-index` from nothing, against ccusage",
             ours(&["warm", "--no-index"]).map(|cost| cost.time),
             options.ccusage.as_deref().map(|path| run::ccusage(home, path)),
-            0.7,
+            0.45,
         ),
         Row::against(
             "`warm` from nothing, against agentsview's `sync`",
             ours(&["warm"]).map(|cost| cost.time),
             options.agentsview.as_deref().map(sync),
-            0.5,
+            0.25,
         ),
     ])
 }

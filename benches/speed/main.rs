@@ -1,15 +1,19 @@
 //! `cargo bench --bench speed -- [LOGS]` runs the real binary and prints each figure beside its target.
 
 mod append;
-mod brief;
+
+mod busy;
 mod corpus;
 mod daemon;
 mod first_pass;
+mod hooks;
 mod notification;
 mod rest;
+mod rewrite;
 mod row;
 mod run;
 mod scaling;
+mod setting;
 #[allow(dead_code, unused_imports)]
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -25,13 +29,17 @@ use self::row::Row;
 
 type Measurement = fn(&Options) -> Result<Vec<Row>>;
 
-const MEASUREMENTS: [(&str, Measurement); 7] = [
+const MEASUREMENTS: [(&str, Measurement); 11] = [
     ("first-pass", first_pass::measure),
     ("usage", usage::measure),
     ("notification", notification::measure),
     ("append", append::measure),
-    ("brief", brief::measure),
+    ("hooks", hooks::measure),
+    ("busy", busy::measure),
+    ("rewrite", rewrite::measure),
+    ("setting", setting::measure),
     ("rest", rest::measure),
+    ("rest-large", rest::measure_large),
     ("scaling", scaling::measure),
 ];
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::support::Home;
+use crate::support::{Home, Process};
 
 const RUNS: usize = 5;
 /// The unit of the times in /proc.
@@ -77,10 +77,15 @@ fn ticks(process: &str, field: usize) -> Result<Duration> {
 }
 
 /// The number after `key` in one of a process's files.
-pub(crate) fn counter(pid: u32, file: &str, key: &str) -> Result<f64> {
+fn counter(pid: u32, file: &str, key: &str) -> Result<f64> {
     let text = fs::read_to_string(format!("/proc/{pid}/{file}"))?;
     let number = text.lines().find_map(|line| line.strip_prefix(key)?.split_whitespace().nth(1)?.parse().ok());
     number.with_context(|| format!("/proc/{pid}/{file} has no {key}"))
+}
+
+/// The bytes that the daemon has caused to go to a disk.
+pub(crate) fn written(daemon: &Process) -> Result<f64> {
+    counter(daemon.0.id(), "io", "write_bytes")
 }
 
 pub(crate) fn megabytes(pid: u32, key: &str) -> Result<f64> {
