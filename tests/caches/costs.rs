@@ -71,7 +71,9 @@ fn settings_and_restored_files_index_nothing_again() {
 fn a_message_that_gptme_adds_by_rewriting_its_log_costs_only_itself() {
     let home = Home::new();
     let mut chat = Gptme::new(&home, "otter", "markdown");
-    (0..60).for_each(|turn| drop(chat.reply(20_000 + turn, &prose(turn, 1_200))));
+    for turn in 0..60 {
+        chat.reply(20_000 + turn, &prose(turn, 1_200));
+    }
     chat.replace();
     home.text(&["warm"]);
     let daemon = home.daemon(&[]);

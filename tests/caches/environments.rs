@@ -86,7 +86,7 @@ fn the_daemon_answers_whatever_the_variables_do_not_bear_on() {
     proxy.assert_daemon_answered();
 
     home.env.insert(WINDOW, "120000".into());
-    for command in [&["usage"][..], &["savings"], &["search", "carry"]] {
+    for command in [&["usage"][..], &["savings", "--json"], &["search", "carry"]] {
         assert_eq!(home.error(command, 0), "");
         proxy.assert_daemon_answered();
     }

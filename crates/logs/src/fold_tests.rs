@@ -33,8 +33,13 @@ enum Act {
 enum Change {
     Grow(Index),
     Restart,
+    /// A copy takes the log's place, with the first year after the index changed.
+    Copy(Option<Index>),
     Truncate(Index),
-    Rewrite { length: Index, by_rename: bool },
+    Rewrite {
+        length: Index,
+        by_rename: bool,
+    },
 }
 
 fn acts() -> impl Strategy<Value = Vec<Act>> {
@@ -50,11 +55,12 @@ fn acts() -> impl Strategy<Value = Vec<Act>> {
 
 fn change() -> impl Strategy<Value = Change> {
     prop_oneof![
-        10 => any::<Index>().prop_map(Change::Grow),
-        4 => Just(Change::Restart),
-        1 => any::<Index>().prop_map(Change::Truncate),
-        1 => any::<(Index, bool)>().prop_map(|(length, by_rename)| Change::Rewrite { length, by_rename }),
-    ]
+            10 => any::<Index>().prop_map(Change::Grow),
+            4 => Just(Change::Restart),
+    2 => any::<Option<Index>>().prop_map(Change::Copy),
+            1 => any::<Index>().prop_map(Change::Truncate),
+            1 => any::<(Index, bool)>().prop_map(|(length, by_rename)| Change::Rewrite { length, by_rename }),
+        ]
 }
 
 /// What an agent writes for one act. `spent` sums the sizes so far; `id` and `parent` name this act and the one before it.
@@ -216,6 +222,18 @@ fn follows_like_one_pass(agent: Agent, acts: &[Act], changes: &[Change]) {
                 written = end;
             }
             Change::Restart => (fold, details) = (restart(fold, &settings), restart_details(&details, &log, &settings)),
+            Change::Copy(edit) => {
+                let from = edit.map_or(written, |edit| edit.index(written + 1));
+                let year = memchr::memmem::find(&content[from..written], b"2023-");
+                if let Some(year) = year {
+                    content[from + year + 3] = b'2';
+                }
+                fs::write(log.path.with_extension("draft"), &content[..written]).unwrap();
+                fs::rename(log.path.with_extension("draft"), &log.path).unwrap();
+                let goes_on = fold.bytes_read() == 0
+                    || agent == Agent::Gptme && year.is_none_or(|year| (from + year) as u64 >= fold.bytes_read());
+                assert_eq!(fold.can_resume(&settings.machine()).unwrap(), goes_on);
+            }
             Change::Truncate(length) => {
                 written = length.index(written + 1);
                 file().set_len(written as u64).unwrap();

@@ -34,6 +34,11 @@ pub trait Layout: Sync {
         false
     }
 
+    /// Whether the agent may add to a log by putting a longer copy in its place.
+    fn replaces_logs(&self) -> bool {
+        false
+    }
+
     /// Where the agent moves all that `log` held, if it ever replaces that with a summary.
     fn full_history(&self, _log: &Path) -> Option<PathBuf> {
         None

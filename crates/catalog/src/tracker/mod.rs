@@ -78,7 +78,7 @@ impl Tracker {
         Arc::new(Self {
             settings: Mutex::new(Arc::new(settings)),
             slots: Mutex::new(slots),
-            saves: Mutex::new(Saves { restarts: cache.health().restarts, live_saved_at: Instant::now() }),
+            saves: Mutex::new(Saves { restarts: cache.health().restarts, all_saved_at: Instant::now() }),
             cache,
             backlog: Backlog::default(),
             in_background,

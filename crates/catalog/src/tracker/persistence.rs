@@ -13,14 +13,14 @@ use super::slots::Slot;
 const SMALLEST_WITH_STATE: u64 = 1 << 20;
 const MAX_FOLDS_IN_MEMORY: usize = 200;
 /// What a live session has gained since is only read again after a kill, which is cheaper than keeping the disk busy.
-const SAVE_LIVE_EVERY: Duration = Duration::from_secs(120);
+const SAVE_ALL_EVERY: Duration = Duration::from_secs(120);
 const LAST_SAVE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// What the slots' `is_saved` rest on.
 pub(super) struct Saves {
     /// The cache's count of them.
     pub(super) restarts: u64,
-    pub(super) live_saved_at: Instant,
+    pub(super) all_saved_at: Instant,
 }
 
 impl Tracker {
@@ -50,9 +50,9 @@ impl Tracker {
         };
     }
 
-    /// Saves and packs a session that is not live.
+    /// Saves and packs a log that is not in use.
     pub(super) fn retire_if_idle(&self, slot: &mut Slot, now: Timestamp) {
-        if !slot.is_live(now) {
+        if !slot.is_in_use(now) {
             self.save(slot);
             slot.pack();
         }
@@ -75,16 +75,16 @@ impl Tracker {
     /// Saves what is due. It is meant to be called every second.
     pub fn save_changes(&self) {
         let mut saves = self.saves.lock();
-        let includes_live = saves.live_saved_at.elapsed() >= SAVE_LIVE_EVERY;
-        if includes_live {
-            saves.live_saved_at = Instant::now();
+        let saves_all = saves.all_saved_at.elapsed() >= SAVE_ALL_EVERY;
+        if saves_all {
+            saves.all_saved_at = Instant::now();
         }
         drop(saves);
-        self.save_active(includes_live);
+        self.save_active(saves_all);
     }
 
     /// Returns whether the cache took all that it was given.
-    fn save_active(&self, includes_live: bool) -> bool {
+    fn save_active(&self, saves_all: bool) -> bool {
         let restarts = self.check_cache().restarts;
         let was_emptied = std::mem::replace(&mut self.saves.lock().restarts, restarts) != restarts;
         let mut slots = self.slots.lock();
@@ -97,12 +97,12 @@ impl Tracker {
         let (now, mut folds, mut is_cache_busy) = (Timestamp::now(), 0, false);
         slots.tend_active(|slot| {
             folds += usize::from(slot.fold.is_some());
-            let (is_live, keeps_fold) = (slot.is_live(now), folds <= MAX_FOLDS_IN_MEMORY);
-            if !is_cache_busy && (includes_live || !is_live || !keeps_fold && slot.fold.is_some()) {
+            let (is_in_use, keeps_fold) = (slot.is_in_use(now), folds <= MAX_FOLDS_IN_MEMORY);
+            if !is_cache_busy && (saves_all || !is_in_use || !keeps_fold && slot.fold.is_some()) {
                 self.save(slot);
                 is_cache_busy = !slot.is_saved && !slot.is_claimed;
             }
-            if !is_live {
+            if !is_in_use {
                 slot.pack();
             } else if !keeps_fold {
                 slot.fold = None;

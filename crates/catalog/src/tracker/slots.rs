@@ -12,6 +12,8 @@ use super::kept::KeptSummary;
 
 /// Each try reads the log from its start, and a live one changes all the time.
 const INDEX_RETRY: Duration = Duration::from_secs(60);
+/// A log that is being copied grows too, though its session is not live.
+const STAYS_IN_USE: Duration = Duration::from_secs(120);
 /// Restoring a backup makes all logs look recent.
 const MAX_RECENT: usize = 32;
 
@@ -28,6 +30,8 @@ pub(super) struct Slot {
     pub(super) index_failure: Option<Box<IndexFailure>>,
     /// Kept only while the log is being written to.
     pub(super) fold: Option<Box<Fold>>,
+    /// When a log that had been read before was last found to be longer.
+    grew_at: Option<Instant>,
     pub(super) is_saved: bool,
     /// Whether some thread is reading the log.
     pub(super) is_claimed: bool,
@@ -54,6 +58,7 @@ impl Slot {
             failure: None,
             index_failure: None,
             fold: None,
+            grew_at: None,
             is_saved: true,
             is_claimed: false,
             is_stale: false,
@@ -70,6 +75,9 @@ impl Slot {
     }
 
     pub(super) fn set_summary(&mut self, summary: Arc<Summary>) {
+        if self.stamp.is_some_and(|before| summary.stamp.size > before.size) {
+            self.grew_at = Some(Instant::now());
+        }
         (self.stamp, self.settings_digest) = (Some(summary.stamp), summary.settings_digest);
         self.summary = Some(KeptSummary::Open(summary));
     }
@@ -78,7 +86,12 @@ impl Slot {
         self.open_summary().is_some_and(|summary| summary.is_live(now))
     }
 
-    /// Gives back the memory that only a live session is worth.
+    /// Whether more is likely to be written to the log soon.
+    pub(super) fn is_in_use(&self, now: Timestamp) -> bool {
+        self.is_live(now) || self.grew_at.is_some_and(|at| at.elapsed() < STAYS_IN_USE)
+    }
+
+    /// Gives back the memory that only a log in use is worth.
     pub(super) fn pack(&mut self) {
         self.fold = None;
         self.summary.iter_mut().for_each(KeptSummary::pack);

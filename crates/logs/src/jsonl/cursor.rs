@@ -34,12 +34,21 @@ struct CursorState {
     last_bytes: Vec<u8>,
     /// Whether the offset is inside a line that was too long.
     is_skipping: bool,
+    /// Of all that was read, for a log whose agent replaces it with a longer copy.
+    checksum: Option<u32>,
 }
 
 impl Cursor {
     pub(super) fn at(position: &Position) -> Self {
         let state = postcard::from_bytes(&position.state).unwrap_or_default();
         Self { stamp: position.stamp, offset: position.bytes_read, state }
+    }
+
+    /// Lets a file that takes this one's place go on from here, if it begins with the same bytes.
+    pub(super) fn keep_checksum(&mut self) {
+        if self.offset == 0 {
+            self.state.checksum = Some(0);
+        }
     }
 
     pub(super) fn position(&self) -> Position {
@@ -61,12 +70,17 @@ impl Cursor {
             let found = &mut [0; WITNESS_BYTES][..expected.len()];
             file.read_exact_at(found, offset).is_ok() && found == expected
         };
-        // A file that was written to and has not grown was changed somewhere in the middle.
+        let last_start = self.offset - self.state.last_bytes.len() as u64;
+        if !holds(0, &self.state.first_bytes) || !holds(last_start, &self.state.last_bytes) {
+            return Ok(false);
+        }
+        // A file that was written to and has not grown may have been changed somewhere in the middle.
         let was_edited = stamp.size == self.stamp.size && stamp.modified() != self.stamp.modified();
-        Ok(stamp.inode == self.stamp.inode
-            && !was_edited
-            && holds(0, &self.state.first_bytes)
-            && holds(self.offset - self.state.last_bytes.len() as u64, &self.state.last_bytes))
+        match self.state.checksum {
+            _ if stamp.inode == self.stamp.inode && !was_edited => Ok(true),
+            Some(expected) => Ok(checksum_of(file.take(self.offset))? == expected),
+            None => Ok(false),
+        }
     }
 
     /// Hands each new line to `take`, until that returns `false` or the log ends. A half-written line is left for later.
@@ -170,12 +184,28 @@ impl Cursor {
     }
 
     fn pass(&mut self, bytes: &[u8]) {
-        let CursorState { first_bytes, last_bytes, .. } = &mut self.state;
+        let CursorState { first_bytes, last_bytes, checksum, .. } = &mut self.state;
+        *checksum = checksum.map(|so_far| add_to_checksum(so_far, bytes));
         self.offset += bytes.len() as u64;
         first_bytes.extend(bytes.iter().take(WITNESS_BYTES - first_bytes.len()));
         last_bytes.extend(&bytes[bytes.len().saturating_sub(WITNESS_BYTES)..]);
         last_bytes.drain(..last_bytes.len().saturating_sub(WITNESS_BYTES));
     }
+}
+
+fn add_to_checksum(so_far: u32, bytes: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(so_far);
+    hasher.update(bytes);
+    hasher.finalize()
+}
+
+fn checksum_of(mut source: impl Read) -> io::Result<u32> {
+    let (mut checksum, mut buffer) = (0, Vec::with_capacity(READ_SIZE));
+    while read_more(&mut source, &mut buffer)? {
+        checksum = add_to_checksum(checksum, &buffer);
+        buffer.clear();
+    }
+    Ok(checksum)
 }
 
 /// Returns whether there was more.

@@ -51,6 +51,9 @@ impl LogSource for JsonlFiles {
 
     fn read(&self, log: &Log, position: &mut Position, take: &mut dyn FnMut(Record<'_>) -> bool) -> io::Result<()> {
         let mut cursor = Cursor::at(position);
+        if log.agent.layout().replaces_logs() {
+            cursor.keep_checksum();
+        }
         let outcome = cursor.read(&log.path, take);
         *position = cursor.position();
         outcome

@@ -32,6 +32,8 @@ pub(crate) struct Settings {
     pub(super) small_window_only: bool,
     /// The default model, if it carries the `[1m]` marker, without the marker.
     large_default_model: Option<String>,
+    /// Whether a variable names the default model, so that no project's settings could.
+    is_model_forced: bool,
     pub(super) hint: Option<WindowHint>,
 }
 
@@ -65,6 +67,7 @@ impl Settings {
                 .or(first("/model").as_ref().and_then(Value::as_str))
                 .filter(|id| is_marked(id))
                 .map(canonical),
+            is_model_forced: variable("ANTHROPIC_MODEL").is_string(),
             hint: host.window_hint(&log_stem(log)),
         }
     }

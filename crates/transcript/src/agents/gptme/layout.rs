@@ -33,6 +33,10 @@ impl Layout for GptmeLayout {
         }
     }
 
+    fn replaces_logs(&self) -> bool {
+        true
+    }
+
     fn session_name(&self, log: &Path) -> String {
         let conversation =
             log.parent().filter(|_| log.ends_with(LOG) || log.ends_with(FULL_HISTORY)).and_then(Path::file_name);
