@@ -53,6 +53,7 @@ fn assert_the_daemon_answers(what: &str, ask: impl Fn(&Home, &Claude) -> Value) 
 fn call_as_claude(home: &Home, command: &str, log: &Claude) -> Value {
     // The hook says nothing that is on record as said.
     let _ = fs::remove_file(home.path(".local/share/agentgem/nudges.jsonl"));
+    let _ = fs::remove_file(home.path(".local/share/agentgem/judged/hook.jsonl"));
     let input = home.write("input", json!({ "transcript_path": log.path, "hook_event_name": "Stop" }).to_string());
     let output = home.command(&[command]).stdin(File::open(input).unwrap()).finish();
     assert!(output.status.success() && !output.stdout.is_empty(), "{output:?}");

@@ -26,10 +26,10 @@ fn a_bad_config_is_reported_and_the_last_good_one_stays() {
 #[test]
 fn the_daemon_starts_despite_a_bad_config_and_loads_the_corrected_one() {
     let home = Home::new();
-    home.configure(BROKEN_CONFIG);
+    home.configure("budget = 'plenty'");
     let desktop = Desktop::start(&home);
     let daemon = home.spawn(&mut home.command(&["warm", "--watch", "--nudge"]));
-    until("the report", || home.stderr().contains("line 2, at `nudge.minimal`"));
+    until("the report", || home.stderr().contains("line 1, at `budget`"));
     home.configure(MINIMAL);
     let _daemon = home.await_daemon(daemon);
     until("the reload", || home.stderr().contains("the settings have changed"));

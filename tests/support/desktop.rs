@@ -1,6 +1,7 @@
 //! A real, private D-Bus with a notification server on it that remembers what it is shown.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::oneshot;
@@ -17,7 +18,10 @@ pub(crate) struct Notification {
 
 type Shown = Arc<Mutex<Vec<Notification>>>;
 
-struct Server(Shown);
+struct Server {
+    shown: Shown,
+    is_mute: Arc<AtomicBool>,
+}
 
 #[zbus::interface(name = "org.freedesktop.Notifications")]
 impl Server {
@@ -26,7 +30,7 @@ impl Server {
     }
 
     #[allow(clippy::too_many_arguments)]
-    fn notify(
+    async fn notify(
         &self,
         _app: String,
         replaces: u32,
@@ -37,9 +41,15 @@ impl Server {
         _hints: HashMap<String, zbus::OwnedVariant>,
         _timeout: i32,
     ) -> u32 {
-        let mut shown = self.0.lock().unwrap();
-        let id = if replaces == 0 { shown.len() as u32 + 1 } else { replaces };
-        shown.push(Notification { id, replaces, title, body });
+        let id = {
+            let mut shown = self.shown.lock().unwrap();
+            let id = if replaces == 0 { shown.len() as u32 + 1 } else { replaces };
+            shown.push(Notification { id, replaces, title, body });
+            id
+        };
+        if self.is_mute.load(Ordering::SeqCst) {
+            std::future::pending::<()>().await;
+        }
         id
     }
 }
@@ -47,6 +57,7 @@ impl Server {
 pub(crate) struct Desktop {
     pub(crate) bus: Process,
     shown: Shown,
+    is_mute: Arc<AtomicBool>,
     _stop: oneshot::Sender<()>,
 }
 
@@ -63,7 +74,8 @@ impl Desktop {
 
         let (shown, (stop, stopped), (ready, is_ready)) =
             (Shown::default(), oneshot::channel(), std::sync::mpsc::channel());
-        let server = Server(Arc::clone(&shown));
+        let is_mute = Arc::default();
+        let server = Server { shown: Arc::clone(&shown), is_mute: Arc::clone(&is_mute) };
         std::thread::spawn(move || {
             tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
                 let builder = zbus::connection::Builder::address(address.as_str());
@@ -74,7 +86,12 @@ impl Desktop {
             });
         });
         is_ready.recv_timeout(WAIT_TIMEOUT).unwrap();
-        Self { bus, shown, _stop: stop }
+        Self { bus, shown, is_mute, _stop: stop }
+    }
+
+    /// From now on it shows each notification without saying so.
+    pub(crate) fn stop_answering(&self) {
+        self.is_mute.store(true, Ordering::SeqCst);
     }
 
     /// Waits for `count` notifications in all, and fails if there are more.

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use super::{Home, append, lines};
@@ -37,6 +38,15 @@ impl Gptme {
     pub(crate) fn reply(&mut self, tokens: u64, content: &str) -> &mut Self {
         let usage = json!({ "input_tokens": 7, "output_tokens": 20, "cache_creation_tokens": 1000, "cache_read_tokens": tokens - 1007 });
         self.say("assistant", content)["metadata"] = json!({ "model": "claude-sonnet-4-5", "usage": usage });
+        self
+    }
+
+    /// Moves the times of all messages so far, as age or another time zone would.
+    pub(crate) fn shift_times(&mut self, by: SignedDuration) -> &mut Self {
+        for message in &mut self.messages {
+            let time: DateTime = message["timestamp"].as_str().unwrap().parse().unwrap();
+            message["timestamp"] = json!(time + by);
+        }
         self
     }
 

@@ -1,6 +1,5 @@
 //! The daemon's task that sends nudges. Each send is a task of its own, so a stuck channel holds up nothing else.
 
-use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,71 +8,62 @@ use anyhow::Result;
 use catalog::Tracker;
 use catalog::crash::{self, Crashed};
 use futures_util::FutureExt;
-use jiff::Timestamp;
 use logs::Summary;
+use nudge::command::{self, RunFile};
 use nudge::desktop::{self, Notification};
-use nudge::{Delivery, command, policy};
+use nudge::{Channel, Delivery, FIRST_RETRY, Now, Nudge, Outbox, Parcel, Receipt};
 use query::Document;
 use settings::Settings;
-use store::nudges::{Attempt, Channel, Nudge, NudgeEntry, NudgeLog, Outcome, Shown};
-use tokio::sync::broadcast;
+use tokio::sync::{Semaphore, broadcast, mpsc, watch};
 use tokio::task::{JoinHandle, JoinSet};
-use transcript::Agent;
+use tokio::time::{sleep, timeout};
 
-const FIRST_RETRY: Duration = Duration::from_secs(2);
-const LONGEST_RETRY: Duration = Duration::from_secs(60);
-const MAX_REMEMBERED: usize = 4096;
-/// For each channel. The other nudges stay due, and go as these end.
-const MAX_SENDS_AT_ONCE: usize = 4;
+/// How long a daemon that is told to stop lets commands run on. Service managers wait 15 seconds for it.
+const STOP_TIMEOUT: Duration = Duration::from_secs(10);
+/// A server that freezes with our message in its queue shows it when it wakes. Sending it again would show it twice.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+/// Each holds a connection to the bus.
+const MAX_AWAITED_ANSWERS: usize = 32;
+const NO_ANSWER: &str = "the notification server does not answer";
 
-type SessionKey = (Agent, String);
-type Sent = (Nudge, Channel, Result<Option<Shown>>);
+/// A send that has ended, with its file if it ran the user's command.
+type Ended = (Parcel, Result<Receipt>, Option<RunFile>);
+
+/// What each send needs of the sender.
+#[derive(Clone)]
+struct Link {
+    is_stopping: watch::Receiver<bool>,
+    overdue: mpsc::UnboundedSender<Parcel>,
+    awaited_answers: Arc<Semaphore>,
+}
 
 pub(crate) struct NudgeSender {
     tracker: Arc<Tracker>,
     announcements: broadcast::Sender<Delivery>,
-    log: NudgeLog,
-    /// The log's entries, and those that a full disk has kept out of it.
-    record: Vec<NudgeEntry>,
-    unwritten: usize,
-    holds: HashMap<(SessionKey, Channel), Hold>,
-    /// Each live session's latest turn so far. A log that is being rewritten passes through its whole history.
-    latest: HashMap<SessionKey, Timestamp>,
-    sending: JoinSet<Sent>,
-}
-
-/// Keeps a nudge that is due from being tried right now.
-struct Hold {
-    reason: Reason,
-    /// The session's last turn at the last try.
-    turn_at: Timestamp,
-    pause: Duration,
-}
-
-enum Reason {
-    Sending,
-    /// It is tried again after the pause, or with the session's next turn.
-    Failed(Instant),
-    /// It waits for a turn after the silence, so that the end of a snooze brings no burst.
-    Silenced,
-}
-
-impl Hold {
-    fn applies(&self, turn_at: Timestamp) -> bool {
-        match self.reason {
-            Reason::Sending => true,
-            Reason::Failed(since) => self.turn_at == turn_at && since.elapsed() < self.pause,
-            Reason::Silenced => self.turn_at == turn_at,
-        }
-    }
+    outbox: Outbox,
+    sending: JoinSet<Ended>,
+    is_stopping: watch::Sender<bool>,
+    overdue: mpsc::UnboundedReceiver<Parcel>,
+    link: Link,
+    save_failed_at: Option<Instant>,
 }
 
 impl NudgeSender {
     pub(crate) fn new(tracker: Arc<Tracker>, announcements: broadcast::Sender<Delivery>) -> Self {
-        let log = NudgeLog::new(&tracker.settings().folders.data);
-        let record = log.read().unwrap_or_default();
-        let (holds, latest, sending) = Default::default();
-        Self { tracker, announcements, log, record, unwritten: 0, holds, latest, sending }
+        let outbox = Outbox::open(&tracker.settings().folders);
+        let (is_stopping, (report, overdue)) = (watch::Sender::new(false), mpsc::unbounded_channel());
+        let awaited_answers = Arc::new(Semaphore::new(MAX_AWAITED_ANSWERS));
+        let link = Link { is_stopping: is_stopping.subscribe(), overdue: report, awaited_answers };
+        Self {
+            tracker,
+            announcements,
+            outbox,
+            sending: JoinSet::new(),
+            is_stopping,
+            overdue,
+            link,
+            save_failed_at: None,
+        }
     }
 
     /// It gets a thread of its own, so that a slow disk or a held lock on the record keeps no command waiting.
@@ -81,180 +71,173 @@ impl NudgeSender {
         tokio::task::spawn_blocking(|| tokio::runtime::Handle::current().block_on(self.run(stop)))
     }
 
-    /// Runs until `stop`, then waits a moment for sends under way, so that they are recorded and not repeated.
+    /// Runs until `stop`, and then until every send has ended and is recorded.
     async fn run(mut self, stop: impl Future<Output = ()>) {
         let mut changes = self.tracker.subscribe();
         let mut clock = tokio::time::interval(FIRST_RETRY);
         clock.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         let mut stop = std::pin::pin!(stop);
+        self.adopt_commands();
+        self.consider_all();
         loop {
             tokio::select! {
                 () = &mut stop => break,
-                Some(Ok(sent)) = self.sending.join_next() => {
-                    self.note_outcome(sent);
-                    self.consider_all();
+                Some(Ok(ended)) = self.sending.join_next() => {
+                    self.note_end(ended);
+                    self.consider_waiting();
+                }
+                Some(parcel) = self.overdue.recv() => {
+                    self.raise(parcel.channel, NO_ANSWER);
+                    self.outbox.note_overdue(&parcel, NO_ANSWER.to_owned(), Now::read());
+                    self.consider_waiting();
                 }
                 change = changes.recv() => match change {
                     Ok(summary) => self.consider(&summary),
                     Err(_) => self.consider_all(),
                 },
-                _ = clock.tick() => self.consider_all(),
+                _ = clock.tick() => self.consider_waiting(),
             }
+            self.save();
         }
-        while let Ok(Some(Ok(sent))) = tokio::time::timeout(Duration::from_secs(1), self.sending.join_next()).await {
-            self.note_outcome(sent);
+        self.is_stopping.send_replace(true);
+        while let Some(ended) = self.sending.join_next().await {
+            ended.into_iter().for_each(|ended| self.note_end(ended));
+        }
+        self.save();
+    }
+
+    /// Takes over the commands that were running when the last daemon was killed.
+    fn adopt_commands(&mut self) {
+        for (file, parcel) in RunFile::left_behind(&self.tracker.settings().folders) {
+            self.outbox.adopt(parcel.clone());
+            let link = self.link.clone();
+            self.sending.spawn(async move {
+                let ended = file.wait(link.stopped_for(STOP_TIMEOUT)).await;
+                (parcel, ended.map(|()| Receipt::CountsAsArrived("it ran on through a restart".into())), Some(file))
+            });
         }
     }
 
     fn consider_all(&mut self) {
-        let now = Timestamp::now();
-        let live = self.tracker.live_sessions(now);
-        let is_live =
-            |(agent, id): &SessionKey| live.iter().any(|summary| summary.log.agent == *agent && summary.id == *id);
-        self.holds.retain(|(session, _), hold| matches!(hold.reason, Reason::Sending) || is_live(session));
-        self.latest.retain(|_, at| now.duration_since(*at) < hygiene::LIVE_FOR);
+        let live = self.tracker.sessions(self.outbox.may_be_live(Now::read()));
         live.iter().rev().for_each(|summary| self.consider(summary));
-        self.write_record();
+    }
+
+    fn consider_waiting(&mut self) {
+        for log in self.outbox.take_waiting(Now::read()) {
+            // A log that has no summary now announces its next.
+            if let Some(summary) = self.tracker.fresh_summary(&log) {
+                self.consider(&summary);
+            }
+        }
     }
 
     fn consider(&mut self, summary: &Summary) {
-        if crash::contain(|| self.send_if_due(summary)).is_err() {
-            self.tracker.problems.raise_crash("deciding on a nudge");
+        let (tracker, settings) = (&self.tracker, self.tracker.settings());
+        // A summary from the cache, or one that was queued, may be of a session that has recovered since.
+        let is_current = || {
+            tracker.fresh_summary(&summary.log).as_deref() == Some(summary)
+                && summary.log.stamp() == Some(summary.stamp)
+                && summary.agrees_with(&settings.machine())
+        };
+        match crash::contain(|| self.outbox.consider(summary, &settings, Now::read(), is_current)) {
+            Ok(parcels) => parcels.into_iter().for_each(|parcel| self.send(parcel, &settings)),
+            Err(_) => tracker.problems.raise_crash("deciding on a nudge"),
         }
     }
 
-    fn send_if_due(&mut self, summary: &Summary) {
-        let (now, settings) = (Timestamp::now(), self.tracker.settings());
-        if !summary.is_session() || !summary.is_live(now) {
-            return;
-        }
-        let session = (summary.log.agent, summary.id.clone());
-        let latest = self.latest.entry(session.clone()).or_default();
-        if summary.last_active < *latest && latest.duration_since(now) < policy::CLOCK_SLACK {
-            return;
-        }
-        *latest = summary.last_active;
-        let Some(mut nudge) = nudge::standing(summary) else { return };
-        if summary.standing.nudge.is_some_and(|turn| turn.at.is_none()) {
-            nudge.turn_at = policy::stand_in_time(&nudge, summary.last_active, &self.record);
-        }
-        let channels =
-            [(Channel::Desktop, settings.nudge.desktop), (Channel::Command, settings.nudge.command.is_some())];
-        for (channel, _) in channels.into_iter().filter(|&(_, is_on)| is_on) {
-            let key = (session.clone(), channel);
-            let is_held = self.holds.get(&key).is_some_and(|hold| hold.applies(summary.last_active));
-            if is_held
-                || self.is_busy(channel)
-                || !policy::is_news(&nudge, channel, &self.record, now)
-                || self.is_a_copy(summary, &nudge, channel)
-            {
-                continue;
-            }
-            let pause = self.holds.get(&key).map_or(FIRST_RETRY, |hold| (hold.pause * 2).min(LONGEST_RETRY));
-            let silence = policy::silenced_by(&nudge, &settings, now);
-            let reason = if silence.is_some() { Reason::Silenced } else { Reason::Sending };
-            self.holds.insert(key, Hold { reason, turn_at: summary.last_active, pause });
-            let (nudge, _) = nudge::compose(nudge.clone(), summary, &settings);
-            match silence {
-                Some(silence) => self.enter(nudge, channel, Outcome::Silenced, Some(silence.to_owned()), None),
-                None => self.send(nudge, channel, &settings),
-            }
-        }
-    }
-
-    fn is_busy(&self, channel: Channel) -> bool {
-        let sends =
-            self.holds.iter().filter(|((_, on), hold)| *on == channel && matches!(hold.reason, Reason::Sending));
-        sends.count() >= MAX_SENDS_AT_ONCE
-    }
-
-    /// Not every agent marks what a fork has copied. Such a fork ends with a reply that its source has too.
-    fn is_a_copy(&self, summary: &Summary, nudge: &Nudge, channel: Channel) -> bool {
-        self.tracker.sharing_last_reply(summary).iter().any(|other| {
-            let theirs = Nudge { session: other.id.clone(), ..nudge.clone() };
-            self.holds.contains_key(&((other.log.agent, other.id.clone()), channel))
-                || !policy::is_news(&theirs, channel, &self.record, Timestamp::now())
-        })
-    }
-
-    fn send(&mut self, nudge: Nudge, channel: Channel, settings: &Settings) {
-        let earlier = self.record.iter().rev().filter(|entry| entry.nudge.is_about_the_session_of(&nudge));
-        let previous = earlier.filter_map(|entry| entry.shown.clone()).next();
-        let command = settings.nudge.command.clone().filter(|_| channel == Channel::Command);
+    fn send(&mut self, parcel: Parcel, settings: &Settings) {
+        let command = settings.nudge.command.clone().filter(|_| parcel.channel == Channel::Command);
+        let (file, link) = (command.as_ref().map(|_| RunFile::of(&parcel, &settings.folders)), self.link.clone());
         self.sending.spawn(async move {
+            let delivery = async {
+                crash::if_asked("send", &parcel.nudge.project);
+                match command.as_ref().zip(file.as_ref()) {
+                    Some((command, file)) => link.run_command(command, &parcel, file).await,
+                    None => link.show(&parcel).await,
+                }
+            };
             // A send that panics has to come back as a failure, or it would keep its place among those under way.
-            let delivery = AssertUnwindSafe(deliver(&nudge, command, previous)).catch_unwind().await;
-            let outcome = delivery.unwrap_or_else(|_| Err(Crashed.into()));
-            (nudge, channel, outcome)
+            let receipt = AssertUnwindSafe(delivery).catch_unwind().await.unwrap_or_else(|_| Err(Crashed.into()));
+            (parcel, receipt, file)
         });
     }
 
-    fn note_outcome(&mut self, (nudge, channel, outcome): Sent) {
-        let key = ((nudge.agent, nudge.session.clone()), channel);
-        let (problem, what, fix) = match channel {
-            Channel::Command => ("command", "the nudge command failed", "Check `command` under [nudge] in the config."),
-            _ => ("desktop", "a nudge could not be shown", desktop::FIX),
-        };
-        match outcome {
-            Ok(shown) => {
-                self.holds.remove(&key);
-                self.tracker.problems.clear(problem);
-                self.enter(nudge, channel, Outcome::Sent, None, shown);
-            }
+    fn note_end(&mut self, (parcel, receipt, file): Ended) {
+        match &receipt {
+            Ok(Receipt::Arrived(_)) => self.tracker.problems.clear(problem_of(parcel.channel)),
+            Ok(_) => {}
             Err(error) => {
                 if error.is::<Crashed>() {
                     self.tracker.problems.raise_crash("sending a nudge");
                 }
-                self.holds.entry(key).and_modify(|hold| hold.reason = Reason::Failed(Instant::now()));
-                self.tracker.problems.raise(problem, format!("{what}: {error}"), fix);
-                self.enter(nudge, channel, Outcome::Failed, Some(error.to_string()), None);
+                self.raise(parcel.channel, &error.to_string());
             }
         }
+        self.outbox.finish(parcel, receipt.unwrap_or_else(|error| Receipt::Failed(error.to_string())), Now::read());
+        self.save();
+        file.into_iter().for_each(RunFile::remove);
     }
 
-    /// Records an outcome, unless it is the same as the last for this nudge and channel.
-    fn enter(
-        &mut self,
-        nudge: Nudge,
-        channel: Channel,
-        outcome: Outcome,
-        reason: Option<String>,
-        shown: Option<Shown>,
-    ) {
-        let last = self.record.iter().rfind(|entry| entry.attempt.channel == channel && entry.nudge.is_same_as(&nudge));
-        if last.is_some_and(|entry| entry.attempt.outcome == outcome) {
-            return;
-        }
-        let entry = NudgeEntry::new(nudge, Attempt { at: Timestamp::now(), channel, outcome, reason }, shown);
-        self.record.push(entry.clone());
-        self.record.drain(..self.record.len().saturating_sub(MAX_REMEMBERED));
-        self.unwritten = (self.unwritten + 1).min(self.record.len());
-        self.write_record();
-        let _ = self.announcements.send(entry.into());
+    fn raise(&self, channel: Channel, cause: &str) {
+        let (what, fix) = match channel {
+            Channel::Command => ("the nudge command failed", "Check `command` under [nudge] in the config."),
+            _ => ("a nudge could not be shown", desktop::FIX),
+        };
+        self.tracker.problems.raise(problem_of(channel), format!("{what}: {cause}"), fix);
     }
 
-    fn write_record(&mut self) {
-        while self.unwritten > 0 {
-            if let Err(error) = self.log.append(&self.record[self.record.len() - self.unwritten]) {
-                let detail = format!("cannot record nudges in {}: {error}", self.log.path().display());
+    fn save(&mut self) {
+        // A try can take seconds, if another process holds the record's lock.
+        let may_try = *self.is_stopping.borrow() || self.save_failed_at.is_none_or(|at| at.elapsed() >= FIRST_RETRY);
+        match may_try.then(|| self.outbox.save()) {
+            Some(Ok(())) => self.tracker.problems.clear("record"),
+            Some(Err(error)) => {
+                self.save_failed_at = Some(Instant::now());
                 let fix = "A restart may repeat one until you free some space there, or make the folder writable.";
-                return self.tracker.problems.raise("record", detail, fix);
+                self.tracker.problems.raise("record", format!("{error:#}"), fix);
             }
-            self.unwritten -= 1;
+            None => {}
         }
-        self.tracker.problems.clear("record");
+        for delivery in self.outbox.take_news() {
+            let _ = self.announcements.send(delivery);
+        }
     }
 }
 
-/// Through the user's `command`, or else to the desktop, where it takes the place of the `previous` one.
-async fn deliver(nudge: &Nudge, command: Option<String>, previous: Option<Shown>) -> Result<Option<Shown>> {
-    crash::if_asked("send", &nudge.project);
-    let Nudge { title, body, session, .. } = nudge;
-    match command {
-        Some(command) => {
-            command::run(&command, &(serde_json::to_string(&Document::new(nudge))? + "\n")).await?;
-            Ok(None)
+fn problem_of(channel: Channel) -> &'static str {
+    if channel == Channel::Command { "command" } else { "desktop" }
+}
+
+impl Link {
+    /// Ends once the daemon has been stopping for `grace`.
+    async fn stopped_for(&self, grace: Duration) {
+        let _ = self.is_stopping.clone().wait_for(|&is_stopping| is_stopping).await;
+        sleep(grace).await;
+    }
+
+    async fn run_command(&self, command: &str, parcel: &Parcel, file: &RunFile) -> Result<Receipt> {
+        let line = serde_json::to_string(&Document::new(&parcel.nudge))? + "\n";
+        command::run(command, &line, parcel, file, self.stopped_for(STOP_TIMEOUT)).await?;
+        Ok(Receipt::Arrived(None))
+    }
+
+    /// A notification that the server has and does not answer for is sent again only if the server goes away.
+    async fn show(&self, parcel: &Parcel) -> Result<Receipt> {
+        let Nudge { title, body, session, .. } = &parcel.nudge;
+        let notification = Notification { title, body, group: session, previous: parcel.previous.as_ref() };
+        let mut answer = std::pin::pin!(desktop::show(notification));
+        if let Ok(shown) = timeout(desktop::HANDED_OVER_AFTER, &mut answer).await {
+            return shown.map(Receipt::Arrived);
         }
-        None => desktop::show(Notification { title, body, group: session, previous: previous.as_ref() }).await,
+        let _ = self.overdue.send(parcel.clone());
+        if let Ok(_place) = self.awaited_answers.try_acquire() {
+            tokio::select! {
+                shown = answer => return shown.map(Receipt::Arrived),
+                () = sleep(ANSWER_TIMEOUT) => {}
+                () = self.stopped_for(Duration::ZERO) => {}
+            }
+        }
+        Ok(Receipt::CountsAsArrived(NO_ANSWER.to_owned()))
     }
 }

@@ -1,8 +1,9 @@
 //! The nudge as a message to the user. The model never sees it, so it costs no tokens and derails no work.
 
 use anyhow::{Context, Result};
+use jiff::Timestamp;
 use logs::Log;
-use query::{Client, DueNudgeQuery};
+use query::{Client, DueNudge, DueNudgeQuery};
 use settings::Settings;
 
 use crate::caller::caller;
@@ -20,7 +21,8 @@ pub fn answer(input: &str, settings: Settings) -> Result<Option<String>> {
     }
 
     let mut client = Client::new(settings);
-    let Some((nudge, message)) = client.ask(&DueNudgeQuery(log.into()))?.due else { return Ok(None) };
-    let is_ours_to_show = nudge::hook::claim(&nudge, client.settings())?;
-    Ok(is_ours_to_show.then(|| hooks.message(&message.in_session())))
+    let DueNudge::Turn { turn, standing } = client.ask(&DueNudgeQuery(log.into()))? else { return Ok(None) };
+    let (nudge, message) = standing.unzip();
+    let is_ours_to_show = nudge::hook::claim(&turn, nudge.as_ref(), client.settings(), Timestamp::now());
+    Ok(message.filter(|_| is_ours_to_show).map(|message| hooks.message(&message.in_session())))
 }

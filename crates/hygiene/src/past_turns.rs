@@ -1,26 +1,14 @@
-//! What is remembered of a session's finished turns: its worst moment and its last nudge.
+//! What is remembered of a session's finished turns: its worst moment and its nudges.
 
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Judgement, Verdict, Worst};
-
-/// A turn that earned a nudge.
-///
-/// Its verdict is heavier than bounded, and heavier than that of every earlier turn in its epoch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct NudgeTurn {
-    pub turn: u32,
-    pub verdict: Verdict,
-    pub at: Option<Timestamp>,
-}
+use crate::{HeavyStretch, Judgement, NudgeTurn, Verdict, Worst};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct PastTurns {
     pub(crate) worst: Worst,
     pub(crate) drift_score: u32,
-    /// The last nudge since the context was reset or its limit rose.
-    pub(crate) nudge: Option<NudgeTurn>,
+    pub(crate) nudge: Option<Box<HeavyStretch>>,
 }
 
 impl Default for PastTurns {
@@ -31,7 +19,15 @@ impl Default for PastTurns {
 
 impl PastTurns {
     pub(crate) fn is_nudge(&self, verdict: Verdict) -> bool {
-        verdict > self.nudge.map_or(Verdict::Bounded, |nudge| nudge.verdict)
+        verdict > self.nudge.as_ref().map_or(Verdict::Bounded, |stretch| stretch.last_nudge.verdict)
+    }
+
+    pub(crate) fn note_verdict(&mut self, turn: NudgeTurn, key: u64) {
+        match &mut self.nudge {
+            Some(stretch) => stretch.extend(turn, key),
+            None if turn.verdict > Verdict::Bounded => self.nudge = Some(Box::new(HeavyStretch::begin(turn, key))),
+            None => {}
+        }
     }
 
     pub(crate) fn is_worst(&self, score: u32) -> bool {

@@ -12,7 +12,10 @@ use crate::series::{Series, Turns};
 use crate::threshold::Threshold;
 use crate::turn::{Growth, TurnSummary};
 use crate::window::{Transition, TurnStart, shrink_entry};
-use crate::{CacheUse, Judgement, Limit, NudgeTurn, Point, Rules, Verdict, Window, Worst, advice, forecast, words};
+use crate::{
+    CacheUse, HeavyStretch, Judgement, Limit, NudgeTurn, Point, Rules, TurnId, Verdict, Window, Worst, advice,
+    forecast, words,
+};
 
 /// A fall of at least both begins an epoch, since a log does not always announce a reset.
 pub(crate) const RESET_SHARE: Threshold = Threshold::share("reset_share", 0.4);
@@ -49,12 +52,18 @@ pub struct Scorer {
 #[derive(Clone, Serialize, Deserialize)]
 struct OpenTurn {
     at: Option<Timestamp>,
-    key: u64,
+    id: TurnId,
     limit: Limit,
     estimated: bool,
     inherited: bool,
     follows_prompt: bool,
     growth: Option<Growth>,
+}
+
+impl OpenTurn {
+    fn note_part(&mut self) {
+        self.id.parts = self.id.parts.saturating_add(1);
+    }
 }
 
 /// The size of a session's context against its limit.
@@ -96,11 +105,11 @@ pub struct Standing {
     pub compactions: u32,
     /// How the advice begins, while a nudge stands.
     pub nudge_cause: Option<String>,
-    /// The last nudge of the current epoch.
-    pub nudge: Option<NudgeTurn>,
+    /// The nudges of the current epoch.
+    pub nudge: Option<Box<HeavyStretch>>,
     pub last_turn_at: Option<Timestamp>,
-    /// The key of the last reply, unless it is known to be a copy from another session.
-    pub own_last_reply: Option<u64>,
+    /// `None` if the last turn is known to be a copy from another session.
+    pub own_last_turn: Option<TurnId>,
     /// The shape of the curve, in a few points.
     pub sketch: Vec<u64>,
 }
@@ -180,6 +189,7 @@ impl Scorer {
                 if is_ahead {
                     self.ahead.defer(touches);
                 } else {
+                    self.open.iter_mut().for_each(OpenTurn::note_part);
                     for touch in &touches {
                         self.judge.touch(touch, facts.start_folder.as_deref());
                     }
@@ -266,8 +276,10 @@ impl Scorer {
             window.advance(turn, pieces.clone());
         }
         self.window.advance(turn, pieces);
-        let Reply { key, estimated, inherited, .. } = *reply;
-        self.open = Some(OpenTurn { at, key, limit, estimated, inherited, follows_prompt, growth });
+        let Reply { key, tokens, estimated, inherited, .. } = *reply;
+        // A gateway may give the replies of different sessions one id.
+        let id = TurnId { key: key.wrapping_add(tokens), parts: 0 };
+        self.open = Some(OpenTurn { at, id, limit, estimated, inherited, follows_prompt, growth });
     }
 
     fn resize_turn(&mut self, tokens: u64) {
@@ -276,7 +288,10 @@ impl Scorer {
             window.advance(turn, Vec::new());
         }
         self.series.resize_last(tokens);
-        self.open.iter_mut().for_each(|open| open.estimated = false);
+        if let Some(open) = &mut self.open {
+            open.estimated = false;
+            open.note_part();
+        }
     }
 
     /// Adds the open turn, as it stands, to `past`.
@@ -288,9 +303,7 @@ impl Scorer {
         if past.is_worst(scores.total) {
             past.worst = Worst::new(self.turns(), self.judge.judgement(self.epoch(), rules, agent));
         }
-        if past.is_nudge(verdict) {
-            past.nudge = Some(NudgeTurn { turn: self.turns(), verdict, at: open.at });
-        }
+        past.note_verdict(NudgeTurn { turn: self.turns(), verdict, at: open.at }, open.id.key);
     }
 
     pub fn standing(&self, reader: &Reader, rules: &Rules) -> Standing {
@@ -311,14 +324,14 @@ impl Scorer {
                 estimated: current.is_some_and(|open| open.estimated),
                 turns_left: current.and_then(|_| forecast::turns_left(self.epoch(), limit.tokens)),
             },
-            nudge_cause: nudge.map(|_| advice::cause(&now, &self.window, self.judge.area_count())),
+            nudge_cause: nudge.as_ref().map(|_| advice::cause(&now, &self.window, self.judge.area_count())),
             now,
             worst: past.worst,
             drift_score: past.drift_score,
             compactions: self.compactions,
             nudge,
             last_turn_at: self.open.as_ref().and_then(|open| open.at),
-            own_last_reply: self.open.as_ref().filter(|open| !open.inherited).map(|open| open.key),
+            own_last_turn: self.open.as_ref().filter(|open| !open.inherited).map(|open| open.id),
             sketch: self.series.since(0).sample(SKETCH_POINTS),
         }
     }

@@ -10,7 +10,7 @@ use settings::{Checkout, Settings};
 use store::state::{ColumnTail, FoldState};
 use transcript::{Depth, Event, Host, Reader, hash};
 
-use crate::{Adviser, Bookmark, Log, Position, Session, Stamp, Summary};
+use crate::{Adviser, Bookmark, Log, Position, Session, Stamp, Summary, local_time};
 
 /// One event on its way into the scorer.
 pub struct Step<'a> {
@@ -156,7 +156,8 @@ impl Fold {
     pub fn summary(&self, rules: &Rules) -> Summary {
         let (facts, stamp) = (self.reader.facts(), self.stamp());
         let standing = self.scorer.standing(&self.reader, rules);
-        let last_active = standing.last_turn_at.or(self.last_event_at).unwrap_or(stamp.modified());
+        let place = |at| self.place_in_time(at);
+        let last_active = standing.last_turn_at.or(self.last_event_at).map_or(stamp.modified(), place);
         Summary {
             log: self.log.clone(),
             stamp,
@@ -172,9 +173,16 @@ impl Fold {
             client_version: facts.client_version,
             turns: facts.turns,
             omissions: self.reader.omissions(),
-            started: self.first_event_at.unwrap_or(last_active),
+            started: self.first_event_at.map_or(last_active, place),
             last_active,
             standing,
+        }
+    }
+
+    fn place_in_time(&self, at: Timestamp) -> Timestamp {
+        match self.last_event_at.filter(|_| self.reader.facts().has_local_times) {
+            Some(last_record) => local_time::correct(at, last_record, self.stamp().modified()),
+            None => at,
         }
     }
 

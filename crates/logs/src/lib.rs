@@ -8,6 +8,7 @@ mod details;
 mod fold;
 mod jsonl;
 mod latest;
+mod local_time;
 mod log;
 mod overview;
 mod source;

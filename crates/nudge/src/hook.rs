@@ -1,28 +1,45 @@
 //! The channel that shows a nudge inside the session, through the agent's own hook.
 
-use std::io;
+use std::time::Duration;
 
 use jiff::Timestamp;
+use settings::Settings;
 use store::files::Lock;
+use store::judged::{Judge, JudgedTurns};
 use store::nudges::{Attempt, Channel, Nudge, NudgeEntry, NudgeLog, Outcome};
 
-use crate::policy;
-use settings::Settings;
+use crate::last_turn::LastTurn;
+use crate::policy::Case;
+use crate::silence::silenced_by;
 
-/// Returns whether the caller is to show `nudge`, and records it as sent if so.
-pub fn claim(nudge: &Nudge, settings: &Settings) -> io::Result<bool> {
-    let (log, now) = (NudgeLog::new(&settings.folders.data), Timestamp::now());
-    let is_news =
-        || log.read_mentioning(&nudge.session).map(|record| policy::is_news(nudge, Channel::Hook, &record, now));
-    if !is_news()? || policy::silenced_by(nudge, settings, now).is_some() {
-        return Ok(false);
-    }
+const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// Judges `turn`. Returns whether the caller is to show the `nudge` that stands at it, and records that as sent if so.
+pub fn claim(turn: &LastTurn, nudge: Option<&Nudge>, settings: &Settings, now: Timestamp) -> bool {
+    let folders = &settings.folders;
     // Parallel tool calls run their hooks at the same moment.
-    let _lock = Lock::wait(&settings.folders.data.join("hook.lock"))?;
-    let is_ours = is_news()?;
-    if is_ours {
-        let attempt = Attempt { at: now, channel: Channel::Hook, outcome: Outcome::Sent, reason: None };
-        log.append(&NudgeEntry::new(nudge.clone(), attempt, None))?;
+    let mut locks = [&folders.data].into_iter().chain(&folders.runtime).map(|folder| folder.join("hook.lock"));
+    let lock = locks.find_map(|path| Lock::take(&path, LOCK_TIMEOUT).ok());
+    if matches!(lock, Some(None)) {
+        return false;
     }
-    Ok(is_ours)
+
+    let mut judged = JudgedTurns::open(Judge::Hook, &folders.data, folders.runtime.as_deref());
+    let case = Case { turn, channel: Channel::Hook, judged: &judged, now };
+    if !case.is_live() || !case.is_new() {
+        return false;
+    }
+    let log = NudgeLog::new(&folders.data);
+    let told = case.told(|| log.read().unwrap_or_default());
+    let owed = nudge.filter(|nudge| told < turn.verdict && silenced_by(nudge, settings, now).is_none());
+    let concluded = case.conclude(if owed.is_some() { turn.verdict } else { told });
+    judged.add(&concluded);
+    let is_saved = judged.save().is_ok();
+    let Some(nudge) = owed else { return false };
+
+    let attempt = Attempt { at: now, channel: Channel::Hook, outcome: Outcome::Sent, reason: None };
+    let is_recorded = log.append(&NudgeEntry::new(nudge.clone(), turn.id.key, attempt, None)).is_ok();
+    let is_remembered = is_saved || is_recorded || concluded.last().is_some_and(|last| judged.leave_note(last));
+    // With no way to remember it, it shows only during the turn that raised it, and not at every step from there on.
+    is_remembered || nudge.turn == turn.number
 }

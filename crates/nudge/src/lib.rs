@@ -1,14 +1,19 @@
-//! The words of a nudge, whether it is due, and the channels that it goes through. It knows nothing of watching.
+//! The words of a nudge, whether it is owed, and the channels that it goes through. It knows nothing of watching.
 
 pub mod command;
 mod delivery;
 pub mod desktop;
 pub mod hook;
+mod last_turn;
 mod message;
-pub mod policy;
+mod outbox;
+mod policy;
+mod record;
 mod silence;
 
 pub use delivery::{Delivery, deliveries, record_size};
-pub use message::{Message, compose, standing};
+pub use last_turn::LastTurn;
+pub use message::{Message, compose};
+pub use outbox::{FIRST_RETRY, Now, Outbox, Parcel, Receipt};
 pub use silence::{set_muted, snooze};
 pub use store::nudges::{Attempt, Channel, Nudge, Outcome};

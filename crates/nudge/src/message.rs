@@ -1,6 +1,6 @@
 //! The words of a nudge.
 
-use hygiene::short;
+use hygiene::{Verdict, short};
 use logs::{Adviser, Session, Summary};
 use serde::{Deserialize, Serialize};
 use settings::Settings;
@@ -47,31 +47,29 @@ fn visible(text: &str) -> String {
     text.replace(is_invisible, "")
 }
 
-/// The nudge that stands for a session, if its last turn is its own. It has no body until [`compose`] gives it one.
-pub fn standing(summary: &Summary) -> Option<Nudge> {
-    let turn = summary.standing.nudge.filter(|_| summary.standing.own_last_reply.is_some())?;
-    let context = &summary.standing.context;
-    Some(Nudge {
+/// The nudge that tells how a session stands now, unless that is bounded. It reads the agent's settings.
+pub fn compose(summary: &Summary, settings: &Settings) -> Option<(Nudge, Message)> {
+    let (standing, verdict) = (&summary.standing, summary.standing.now.verdict);
+    let raised = standing.nudge.as_ref().filter(|_| verdict > Verdict::Bounded)?.nudge_for(verdict);
+    let (context, tokens) = (&standing.context, standing.context.tokens?);
+    let message = Message::about(summary, tokens, settings);
+    // Only `last_active` is corrected for a log from another time zone.
+    let correction = standing.last_turn_at.map(|at| summary.last_active.duration_since(at)).unwrap_or_default();
+    let nudge = Nudge {
         agent: summary.log.agent,
         session: summary.id.clone(),
         project: summary.project.clone(),
         branch: summary.branch.clone(),
-        turn: turn.turn,
-        // With no time of its own, the turn gets one that is the same at every look.
-        turn_at: turn.at.unwrap_or(summary.started.min(summary.last_active)),
-        verdict: turn.verdict,
-        tokens: context.tokens?,
+        turn: raised.turn,
+        turn_at: raised.at.and_then(|at| at.checked_add(correction).ok()).unwrap_or(summary.started),
+        verdict,
+        tokens,
         limit: context.limit,
         turns_left: context.turns_left,
         title: TITLE.to_owned(),
-        body: String::new(),
-    })
-}
-
-/// Puts `nudge` into words. That reads the agent's settings, so it waits until there is someone to tell.
-pub fn compose(nudge: Nudge, summary: &Summary, settings: &Settings) -> (Nudge, Message) {
-    let message = Message::about(summary, nudge.tokens, settings);
-    (Nudge { body: message.body(), ..nudge }, message)
+        body: message.body(),
+    };
+    Some((nudge, message))
 }
 
 /// People run several sessions in one repository, so the project alone does not tell which this is.

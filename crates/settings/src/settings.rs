@@ -42,8 +42,9 @@ impl Settings {
         match Self::load(folders.clone()) {
             Ok(settings) => (settings, None),
             Err(error) => {
-                let carry = CarrySettings::salvage(&folders.config_file());
-                (Self { carry, ..Self::defaults(folders) }, Some(error))
+                let text = ConfigFile::read_leniently(&folders.config_file());
+                let (carry, nudge) = (CarrySettings::salvage(text.as_deref()), NudgeSettings::salvage(text.as_deref()));
+                (Self { carry, nudge, ..Self::defaults(folders) }, Some(error))
             }
         }
     }

@@ -26,6 +26,7 @@ pub(crate) const CATALOG: Tree = &[
 pub const DATA: Tree = &[
     ("outputs", &["[0-9a-f]{12}", r"\.expired"]),
     ("carry", CARRY),
+    ("judged", JUDGED),
     (
         "",
         &[
@@ -37,11 +38,12 @@ pub const DATA: Tree = &[
 ];
 
 /// Sockets are not listed, since two homes can share this folder.
-pub const RUNTIME: Tree = &[("carry", CARRY), ("", &[])];
+pub const RUNTIME: Tree = &[("carry", CARRY), ("judged", JUDGED), ("", &[r"hook\.lock"])];
 
 pub(crate) const SLED: Tree = &[("blobs", SLED_BLOBS), ("", SLED_FILES)];
 const SLED_BLOBS: Names = &["[0-9]+"];
 const SLED_FILES: Names = &["conf", "db", r"snap\.[0-9A-F]{16}(\.generating)?"];
+const JUDGED: Names = &[r"(daemon|hook)\.jsonl", r#"(daemon|hook)\{"channel":.*\}"#, "command-[0-9a-f]{16}"];
 pub(crate) const DETAILS: Names = &["[0-9a-f]{16}"];
 pub(crate) const CARRY: Names = &["(handoff|previous|leaving)-[a-z]+(-[0-9a-f]{16}){1,2}"];
 

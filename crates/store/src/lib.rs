@@ -8,6 +8,7 @@ pub mod guard_ledger;
 pub mod health;
 pub mod index;
 pub mod inventory;
+pub mod judged;
 pub mod nudges;
 pub mod outputs;
 pub mod record;

@@ -38,7 +38,8 @@ impl Nudge {
 
     /// Whether both tell of the same worsening, even if their numbers were taken at different times.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        self.is_about_the_session_of(other) && (self.turn_at, self.verdict) == (other.turn_at, other.verdict)
+        self.is_about_the_session_of(other)
+            && (self.turn, self.turn_at, self.verdict) == (other.turn, other.turn_at, other.verdict)
     }
 }
 
@@ -64,7 +65,7 @@ pub struct Attempt {
     pub at: Timestamp,
     pub channel: Channel,
     pub outcome: Outcome,
-    /// Why it was not sent.
+    /// Why it was not sent, or what was unusual about a send.
     pub reason: Option<String>,
 }
 
@@ -81,13 +82,16 @@ pub struct NudgeEntry {
     #[serde(flatten)]
     pub attempt: Attempt,
     pub nudge: Nudge,
+    /// The key of the session's last turn at the time. The first release wrote none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn_key: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shown: Option<Shown>,
 }
 
 impl NudgeEntry {
-    pub fn new(nudge: Nudge, attempt: Attempt, shown: Option<Shown>) -> Self {
-        Self { format: FORMAT, attempt, nudge, shown }
+    pub fn new(nudge: Nudge, turn_key: u64, attempt: Attempt, shown: Option<Shown>) -> Self {
+        Self { format: FORMAT, attempt, nudge, turn_key: Some(turn_key), shown }
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Facts {
     /// That of the client which wrote last, for the agents where it matters.
     pub client_version: Option<[u32; 3]>,
     pub turns: u32,
+    /// Whether the log's times name no zone, and were read as ours.
+    pub has_local_times: bool,
     pub lineage: Lineage,
     pub prefix: Option<Prefix>,
     /// The largest prompt since the model last changed.

@@ -243,17 +243,6 @@ impl Tracker {
         let live = self.slots.lock().active().filter(|slot| slot.is_live(now)).filter_map(Slot::summary).collect();
         as_sessions(live)
     }
-
-    /// The other live sessions whose logs also hold the last reply of `summary`, as a fork and its source do.
-    pub fn sharing_last_reply(&self, summary: &Summary) -> Vec<Arc<Summary>> {
-        let Some(key) = summary.standing.own_last_reply else { return Vec::new() };
-        let shares = |slot: &&Slot| {
-            slot.fold.as_ref().is_some_and(|fold| fold.reader().seen.contains(key))
-                || slot.open_summary().is_some_and(|other| other.standing.own_last_reply == Some(key))
-        };
-        let slots = self.slots.lock();
-        slots.active().filter(shares).filter_map(Slot::summary).filter(|other| other.id != summary.id).collect()
-    }
 }
 
 fn as_sessions(mut summaries: Vec<Arc<Summary>>) -> Vec<Arc<Summary>> {

@@ -93,7 +93,7 @@ impl Chores {
                 tracker.problems.clear("config");
                 settings
             }
-            (Settings { carry, .. }, Some(error)) => {
+            (Settings { carry, nudge, .. }, Some(error)) => {
                 if is_edited {
                     tracker.problems.clear("config");
                 }
@@ -103,7 +103,7 @@ impl Chores {
                     "The settings in use stay until you correct the file.",
                 );
                 // The carry hook knows no earlier settings, and a nudge must promise only what it will do.
-                Settings { carry, ..Settings::clone(&current) }
+                Settings { carry, nudge: current.nudge.clone().with_silence_of(nudge), ..Settings::clone(&current) }
             }
         };
         let is_new = settings != *current;

@@ -14,8 +14,8 @@ pub const FIX: &str = "Start a notification server such as dunst or mako. On a m
 
 const SERVICE: &str = "org.freedesktop.Notifications";
 const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
-/// A server that freezes with our message in its queue shows it when it wakes. Giving up early would show it twice.
-const SHOW_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+/// By then [`show`] has either failed, or waits only for the server's answer.
+pub const HANDED_OVER_AFTER: Duration = Duration::from_secs(4);
 
 pub struct Server {
     /// Differs after a restart of the server or of the bus, when notification ids start again.
@@ -40,6 +40,7 @@ pub async fn probe() -> Result<Server> {
     timeout(PROBE_TIMEOUT, asking).await.context("the notification server does not answer")?
 }
 
+/// It waits for the server's answer for as long as the caller lets it.
 pub async fn show(notification: Notification<'_>) -> Result<Option<Shown>> {
     let server = probe().await?;
     let body = if server.reads_markup { partial_escape(notification.body) } else { notification.body.into() };
@@ -48,7 +49,6 @@ pub async fn show(notification: Notification<'_>) -> Result<Option<Shown>> {
     if let Some(previous) = notification.previous.filter(|previous| previous.server == server.identity) {
         message.id(previous.id);
     }
-    let handle =
-        timeout(SHOW_TIMEOUT, message.show_async()).await.context("the notification server does not answer")??;
+    let handle = message.show_async().await?;
     Ok(Some(Shown { server: server.identity, id: handle.id() }))
 }

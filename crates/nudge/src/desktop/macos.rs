@@ -16,6 +16,8 @@ pub const FIX: &str = "Open System Settings > Notifications and allow them for S
     (or for terminal-notifier, if it is installed). Then run `agentgem doctor --test-notification`.";
 
 const TIMEOUT: Duration = Duration::from_secs(10);
+/// By then [`show`] has ended.
+pub const HANDED_OVER_AFTER: Duration = Duration::from_secs(11);
 const OSASCRIPT: &str = "/usr/bin/osascript";
 /// The text comes as arguments, so it is never read as AppleScript.
 const SCRIPT: &str = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";

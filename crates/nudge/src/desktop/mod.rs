@@ -1,4 +1,4 @@
-//! Desktop notifications. No call here waits for a missing or frozen server without a time limit.
+//! Desktop notifications.
 
 #[cfg(not(target_os = "macos"))]
 mod freedesktop;
@@ -7,8 +7,8 @@ mod macos;
 mod notification;
 
 #[cfg(not(target_os = "macos"))]
-pub use self::freedesktop::{FIX, probe, show};
+pub use self::freedesktop::{FIX, HANDED_OVER_AFTER, probe, show};
 #[cfg(target_os = "macos")]
-pub use self::macos::{FIX, probe, show};
+pub use self::macos::{FIX, HANDED_OVER_AFTER, probe, show};
 
 pub use self::notification::Notification;

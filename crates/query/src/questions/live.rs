@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-
-use jiff::Timestamp;
 use logs::{Adviser, Overview, Session, Summary};
-use nudge::{Message, Nudge};
+use nudge::{LastTurn, Message, Nudge};
 use serde::{Deserialize, Serialize};
 
 use crate::{Needs, QueryContext, Question, Refusal, Saved, Subject};
@@ -41,9 +39,15 @@ impl Question for StatusLineQuery {
 pub struct DueNudgeQuery(pub Subject);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct DueNudge {
-    /// The nudge that stands, if the session is live.
-    pub due: Option<(Nudge, Message)>,
+#[serde(tag = "kind")]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
+pub enum DueNudge {
+    NoOwnTurn,
+    /// A turn for the hook to judge, and the nudge that it would show.
+    Turn {
+        turn: LastTurn,
+        standing: Option<(Nudge, Message)>,
+    },
 }
 
 impl Question for DueNudgeQuery {
@@ -56,9 +60,8 @@ impl Question for DueNudgeQuery {
 
     fn answer(&self, context: &QueryContext<'_>) -> Result<DueNudge> {
         let summary = summary(context, &self.0)?;
-        let is_live = summary.is_session() && summary.is_live(Timestamp::now());
-        let due = nudge::standing(&summary).filter(|_| is_live);
-        Ok(DueNudge { due: due.map(|nudge| nudge::compose(nudge, &summary, context.settings)) })
+        let Some(turn) = LastTurn::of(&summary) else { return Ok(DueNudge::NoOwnTurn) };
+        Ok(DueNudge::Turn { turn, standing: nudge::compose(&summary, context.settings) })
     }
 }
 

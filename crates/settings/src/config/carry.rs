@@ -1,7 +1,5 @@
 //! The `[carry]` table.
 
-use std::path::Path;
-
 use serde::Deserialize;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -18,16 +16,14 @@ impl Default for CarrySettings {
 
 impl CarrySettings {
     /// What a broken config says of it. A mistake elsewhere changes nothing; one in this table turns carrying off.
-    pub(crate) fn salvage(path: &Path) -> Self {
+    pub(crate) fn salvage(text: Option<&str>) -> Self {
         #[derive(Deserialize)]
         struct OwnLines {
             carry: CarrySettings,
         }
 
         let off = Self { enabled: false };
-        let Ok(bytes) = super::bytes::read(path) else { return off };
-        // The zeros are those of UTF-16.
-        let text = transcript::decode(&bytes).replace('\0', "");
+        let Some(text) = text else { return off };
         let is_first =
             |line: &str| line.split(['#', '=']).next().is_some_and(|key| key.to_lowercase().contains("carry"));
         let mut lines = text.lines().map(str::trim).skip_while(|line| !is_first(line));

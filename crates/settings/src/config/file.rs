@@ -11,8 +11,7 @@ use transcript::models::canonical;
 use transcript::prices::{OwnPrice, PriceList};
 use transcript::{Agent, decode_strictly};
 
-use super::quiet_hours::QuietHours;
-use super::{CarrySettings, GuardSettings};
+use super::{CarrySettings, GuardSettings, NudgeSettings};
 
 const SMALLEST_LIMIT: u64 = 1_000;
 /// For each agent. Every log and every file event is compared with all of them.
@@ -44,24 +43,6 @@ pub struct SearchSettings {
 impl Default for SearchSettings {
     fn default() -> Self {
         Self { enabled: true, exclude_projects: Vec::new() }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct NudgeSettings {
-    pub desktop: bool,
-    /// Run by `sh`, with the nudge as JSON on its standard input.
-    pub command: Option<String>,
-    pub mute_projects: Vec<String>,
-    pub quiet_hours: Option<QuietHours>,
-    /// Leaves out every name, for screen sharing.
-    pub minimal: bool,
-}
-
-impl Default for NudgeSettings {
-    fn default() -> Self {
-        Self { desktop: true, command: None, mute_projects: Vec::new(), quiet_hours: None, minimal: false }
     }
 }
 
@@ -108,6 +89,12 @@ impl ConfigFile {
             Some((key, cause)) => Err(error(offset_of(text, &key).map(line_at), Some(key.join(".")), cause)),
             None => Ok(file),
         }
+    }
+
+    /// As much text as can be made of a file that [`Self::read`] refuses.
+    pub(crate) fn read_leniently(path: &Path) -> Option<String> {
+        // The zeros are those of UTF-16.
+        Some(transcript::decode(&super::bytes::read(path).ok()?).replace(['\0', '\u{fffd}'], ""))
     }
 
     fn mistake(&self) -> Option<Mistake> {

@@ -21,6 +21,14 @@ impl TryFrom<String> for QuietHours {
 }
 
 impl QuietHours {
+    /// The first two times in `text`, whatever stands around them, unless they are of a 12-hour clock.
+    pub(super) fn find_in(text: &str) -> Option<Self> {
+        let text = text.split(['#', '=']).next().filter(|text| !text.to_lowercase().contains("pm"))?;
+        let words = text.split(|character: char| !character.is_ascii_digit() && character != ':');
+        let mut times = words.filter(|word| word.contains(':'));
+        Self::try_from(format!("{}-{}", times.next()?, times.next()?)).ok()
+    }
+
     pub fn contains(self, time: Time) -> bool {
         if self.from < self.to { (self.from..self.to).contains(&time) } else { time >= self.from || time < self.to }
     }

@@ -108,7 +108,10 @@ impl Dialect for Gptme {
     fn read<'a>(&mut self, line: &'a str, settings: &Settings, out: &mut Out<'a, '_>) -> Result<(), Unreadable> {
         let message: Message = scan::parse(line)?;
         let metadata: Metadata = message.metadata.fields();
-        out.at = message.timestamp.time(TimeZone::system);
+        out.at = message.timestamp.time(|| {
+            out.facts.has_local_times = true;
+            TimeZone::system()
+        });
         let role = message.role.word();
         if role == "user" && self.read_command(&message, out) {
             return Ok(());
@@ -138,8 +141,8 @@ impl Gptme {
     ) {
         let content = message.content.prose();
         let usage = metadata.usage();
-        // Messages have no id. A fork's copy has the same time, text and usage.
-        let key = hash(format!("{:?} {} {}", out.at, usage.prompt(), hash(&*content)));
+        // Messages have no id. A fork's copy has the same time, text and usage, in whatever zone it is read.
+        let key = hash(format!("{:?} {} {}", message.timestamp.utc_time(), usage.prompt(), hash(&*content)));
         if !out.seen.insert(key) && out.at.is_some() {
             return;
         }
@@ -154,6 +157,8 @@ impl Gptme {
         if usage.prompt() > 0 {
             self.logs_usage |= metadata.usage.is_present();
             if !inherited {
+                // The kept replies are over, so from here on an earlier time only means that the clock went back.
+                self.rewritten_at = None;
                 self.estimate = usage.prompt() * BYTES_PER_TOKEN;
             }
             out.turn(Reply::new(key, usage, inherited));

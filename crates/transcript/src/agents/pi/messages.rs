@@ -70,6 +70,10 @@ impl Pi {
         let usage = usage(message.usage);
         let failed = matches!(&*message.stop_reason.word(), "error" | "aborted");
         let inherited = out.at.is_some() && out.at < self.forked_at;
+        if out.at >= self.forked_at {
+            // The copies are over, so from here on an earlier time only means that the clock went back.
+            self.forked_at = None;
+        }
         let turn = match usage.prompt() {
             _ if failed => None,
             0 => out.estimate(key, message.model.string().as_deref(), inherited),

@@ -1,4 +1,4 @@
-//! The main job: one notification when a verdict worsens, and none besides.
+//! What a notification says, and when it comes.
 
 use jiff::SignedDuration;
 use rustix::process::Signal;
