@@ -26,7 +26,7 @@ pub fn claim(turn: &LastTurn, nudge: Option<&Nudge>, settings: &Settings, now: T
 
     let mut judged = JudgedTurns::open(Judge::Hook, &folders.data, folders.runtime.as_deref());
     let case = Case { turn, channel: Channel::Hook, judged: &judged, now };
-    if !case.is_live() || !case.is_new() {
+    if !case.is_live() || case.is_judged() || case.seems_to_be_history() {
         return false;
     }
     let log = NudgeLog::new(&folders.data);

@@ -15,7 +15,7 @@ use store::nudges::{Attempt, Channel, Nudge, NudgeEntry, Outcome, Shown};
 use crate::delivery::Delivery;
 use crate::last_turn::{LastTurn, session_hash};
 use crate::message::compose;
-use crate::policy::{Case, told_at};
+use crate::policy::{Case, is_recently_judged, told_at};
 use crate::record::Record;
 use crate::silence::silenced_by;
 
@@ -97,10 +97,12 @@ impl Outbox {
         }
     }
 
-    /// A quick test for the sessions that are worth considering.
-    pub fn may_be_live(&self, now: Now) -> impl Fn(&Summary) -> bool + use<> {
-        let judged: HashSet<u64> = self.judged.of(Channel::Desktop).map(|turn| turn.session).collect();
-        move |summary| summary.is_live(now.wall) || judged.contains(&session_hash(summary.log.agent, &summary.id))
+    /// A test for the sessions that had a turn judged a short while ago. `None` if there are none.
+    pub fn recently_judged(&self, now: Now) -> Option<impl Fn(&Summary) -> bool + use<>> {
+        let recent = self.judged.of(Channel::Desktop).filter(|turn| is_recently_judged(turn, now.wall));
+        let sessions: HashSet<u64> = recent.map(|turn| turn.session).collect();
+        (!sessions.is_empty())
+            .then_some(move |summary: &Summary| sessions.contains(&session_hash(summary.log.agent, &summary.id)))
     }
 
     /// Judges the session's last turn, and gives what is to be sent now.
@@ -118,7 +120,8 @@ impl Outbox {
         for channel in CHANNELS {
             let case = Case { turn: &turn, channel, judged: &self.judged, now: now.wall };
             let arrival = self.arrivals.get(&turn.session).filter(|(_, at)| is_recent(*at, now));
-            if !(arrival.is_some() || case.is_live()) || !case.is_new() {
+            let is_history = || case.seems_to_be_history() && !self.record.has_tried_at(turn.id.key);
+            if !(arrival.is_some() || case.is_live()) || case.is_judged() || is_history() {
                 continue;
             }
             if arrival.is_none_or(|&(known, _)| known != turn.id) {

@@ -27,18 +27,20 @@ impl Case<'_> {
     /// A session that had a new turn a moment ago is live, whatever the date of its next.
     pub(crate) fn is_live(&self) -> bool {
         hygiene::is_live(self.turn.number, self.turn.last_active, self.now)
-            || self.last_of_session().is_some_and(|last| self.now.duration_since(last.judged_at).abs() < LIVE_FOR)
+            || self.last_of_session().is_some_and(|last| is_recently_judged(last, self.now))
     }
 
-    pub(crate) fn is_new(&self) -> bool {
-        let LastTurn { id, number, at, .. } = *self.turn;
-        let is_judged = self.judged.of(self.channel).any(|other| other.id.key == id.key && other.id.parts >= id.parts);
-        // A log that is written again passes through turns that were never its last when we looked. The times tell
-        // those from the turns of a log that has become shorter, unless the clock has gone back.
-        let is_passed = self
-            .last_of_session()
-            .is_some_and(|last| number < last.turn && at.is_some() && at <= last.turn_at && last.judged_at <= self.now);
-        !is_judged && !is_passed
+    pub(crate) fn is_judged(&self) -> bool {
+        let id = self.turn.id;
+        self.judged.of(self.channel).any(|other| other.id.key == id.key && other.id.parts >= id.parts)
+    }
+
+    /// A log that is written again passes through turns that were never its last when we looked. The times tell those
+    /// from the new turns of a log that has become shorter, unless the clock has gone back.
+    pub(crate) fn seems_to_be_history(&self) -> bool {
+        let LastTurn { number, at, .. } = *self.turn;
+        self.last_of_session()
+            .is_some_and(|last| number < last.turn && at.is_some() && at <= last.turn_at && last.judged_at <= self.now)
     }
 
     /// The heaviest verdict that the channel has told of in this stretch.
@@ -78,6 +80,10 @@ impl Case<'_> {
         turns.reverse();
         turns
     }
+}
+
+pub(crate) fn is_recently_judged(turn: &JudgedTurn, now: Timestamp) -> bool {
+    now.duration_since(turn.judged_at).abs() < LIVE_FOR
 }
 
 /// The most of what was told at the `earlier` turns that still holds at `last`.

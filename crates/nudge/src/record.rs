@@ -27,6 +27,11 @@ impl Record {
         &self.entries
     }
 
+    /// Whether a send was tried at the turn that has this `key`, which was new then.
+    pub(crate) fn has_tried_at(&self, key: u64) -> bool {
+        self.entries.iter().any(|entry| entry.turn_key == Some(key))
+    }
+
     /// The notification that last showed a nudge of the same session.
     pub(crate) fn last_shown(&self, nudge: &Nudge) -> Option<Shown> {
         let of_session = self.entries.iter().rev().filter(|entry| entry.nudge.is_about_the_session_of(nudge));
@@ -38,10 +43,9 @@ impl Record {
         let NudgeEntry { attempt, nudge, .. } = entry;
         let last =
             self.entries.iter().rfind(|last| last.attempt.channel == attempt.channel && last.nudge.is_same_as(nudge));
-        if attempt.outcome != Outcome::Sent
-            && last
-                .is_some_and(|last| (last.attempt.outcome, &last.attempt.reason) == (attempt.outcome, &attempt.reason))
-        {
+        let is_alike =
+            |last: &NudgeEntry| last.attempt.outcome == attempt.outcome && last.attempt.reason == attempt.reason;
+        if attempt.outcome != Outcome::Sent && last.is_some_and(is_alike) {
             return false;
         }
         self.entries.push(entry.clone());

@@ -13,6 +13,8 @@ use crate::files::{self, Lock};
 const FORMAT: u32 = 1;
 /// Past this size the older half of the record is dropped.
 const LARGEST_FILE: usize = 2 << 20;
+/// The file is larger than it should be for as long as it cannot be cut.
+const LARGEST_READ: u64 = 64 << 20;
 
 /// What a person is told. The user's nudge command gets this as JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -116,8 +118,11 @@ impl NudgeLog {
 
     /// At least the entries that hold `text`, found without parsing the others.
     pub fn read_mentioning(&self, text: &str) -> io::Result<Vec<NudgeEntry>> {
-        let (content, quoted) = (files::read_if_present(&self.path)?, serde_json::to_string(text)?);
-        let content = String::from_utf8_lossy(&content);
+        let content = match files::read_at_most(&self.path, LARGEST_READ) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            read => read?,
+        };
+        let (content, quoted) = (String::from_utf8_lossy(&content), serde_json::to_string(text)?);
         let lines = content.lines().filter(|line| line.contains(&quoted[1..quoted.len() - 1]));
         Ok(lines.filter_map(|line| serde_json::from_str(line).ok()).collect())
     }

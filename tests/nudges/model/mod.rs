@@ -13,7 +13,7 @@ use jiff::{SignedDuration, Timestamp};
 use logs::Summary;
 use nudge::{Channel, LastTurn, Now, Outbox, Receipt};
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use settings::{Folders, Settings};
 use tempfile::TempDir;
@@ -45,8 +45,8 @@ enum Step {
         clock_step: Option<i64>,
     },
     Rename,
-    Fork(Index),
-    Undo(Index),
+    Fork(usize),
+    Undo(usize),
     Remove,
     /// The log is written again, and read at every line.
     Rewrite,
@@ -64,8 +64,8 @@ fn step() -> impl Strategy<Value = Step> {
             .prop_map(|(budget, has_desktop)| Step::Configure { budget, has_desktop }),
         2 => (size(), prop::option::of(clock_step())).prop_map(|(tokens, clock_step)| Step::Outage { tokens, clock_step }),
         2 => Just(Step::Rename),
-        2 => any::<Index>().prop_map(Step::Fork),
-        1 => any::<Index>().prop_map(Step::Undo),
+        2 => (0..60_usize).prop_map(Step::Fork),
+        1 => (0..60_usize).prop_map(Step::Undo),
         1 => Just(Step::Remove),
         1 => Just(Step::Rewrite),
         2 => clock_step().prop_map(Step::ClockStep),
@@ -158,10 +158,10 @@ impl World {
             Step::Rename if session.agent == Agent::Gptme => self.sessions[index].name = self.next_serial(),
             Step::Rename => self.sessions[index].folder = self.next_serial(),
             Step::Fork(at) if !earlier.is_empty() && self.sessions.len() < 3 => {
-                let fork = Session { name: self.next_serial(), ..at.get(&earlier).clone() };
+                let fork = Session { name: self.next_serial(), ..earlier[at % earlier.len()].clone() };
                 self.sessions.push(fork);
             }
-            Step::Undo(at) if !earlier.is_empty() => self.sessions[index] = at.get(&earlier).clone(),
+            Step::Undo(at) if !earlier.is_empty() => self.sessions[index] = earlier[at % earlier.len()].clone(),
             Step::Remove if self.sessions.len() > 1 => drop(self.sessions.remove(index)),
             Step::Rewrite => {
                 let every_state = (1..session.turns.len()).map(|length| cut(&session, length)).collect();
@@ -236,6 +236,16 @@ fn configure(folders: Folders, budget: u64, has_desktop: bool) -> Settings {
     Settings::load(folders).unwrap()
 }
 
+#[test]
+fn a_failed_send_is_not_taken_for_history_once_the_clock_has_caught_up() {
+    let mut world = World::new(Agent::Gptme);
+    let turns = [Step::Turns(vec![20_000]), Step::Turns(vec![20_000; 2])];
+    let outage = Step::Outage { tokens: 85_000, clock_step: None };
+    for step in turns.into_iter().chain([Step::ClockStep(-20), Step::Undo(0), outage]) {
+        world.take(step, 0);
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 64,
@@ -248,11 +258,11 @@ proptest! {
     #[test]
     fn each_nudge_that_is_owed_comes_exactly_once(
         agent in select(Agent::ALL),
-        steps in prop::collection::vec((step(), any::<Index>()), 1..50),
+        steps in prop::collection::vec((step(), 0..6_usize), 1..50),
     ) {
         let mut world = World::new(agent);
         for (step, session) in steps {
-            world.take(step, session.index(world.sessions.len()));
+            world.take(step, session % world.sessions.len());
         }
     }
 }
