@@ -1,6 +1,6 @@
 #![no_main]
 
-use guard::{Excerpt, arrival, chunks, noted_ids};
+use guard::{arrival, asked, chunks, noted_ids};
 
 const COMMANDS: [&str; 7] = ["make", "git log", "gh issue list", "find .", "journalctl", "grep -rn x", "cargo test"];
 
@@ -15,11 +15,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         whole += chunk.text;
     }
     assert_eq!(whole, text);
+    asked::to_see(&text);
 
     // Only oversized output is shortened.
     let text = text.repeat(arrival::OVERSIZED / text.len().max(16) + 2);
-    if let Some(kept) = arrival::keep(COMMANDS[usize::from(*command) % COMMANDS.len()], &text) {
+    if let Some(excerpt) = arrival::keep(COMMANDS[usize::from(*command) % COMMANDS.len()], &text) {
+        let kept = excerpt.kept();
         assert_eq!(kept.lines(&text).count(), kept.numbers().count());
-        assert_eq!(noted_ids(&Excerpt::of(&text, &kept).render("abc")).last(), Some("abc"));
+        assert_eq!(noted_ids(&excerpt.render(&text, "abc")).last(), Some("abc"));
     }
 });

@@ -30,7 +30,7 @@ fn the_status_line_shows_the_size_the_turns_left_and_the_savings() {
     assert_eq!(line(), "bounded new session\n");
     let make = log.call(130_000, "Bash", json!({ "command": "make" }));
     log.add(&[make.clone(), log.result(&make, "<persisted-output>\nOutput too large (100KB)."), log.reply(135_000)]);
-    assert_eq!(line(), "mixed ██████░░  81% of 167k · about 6 turns left · ~26k saved\n");
+    assert_eq!(line(), "mixed ██████░░  81% of 167k · about 6 turns left · ~26k saved by your agents\n");
 }
 
 #[test]

@@ -55,6 +55,10 @@ fn what_must_stay_whole_gets_no_answer() {
     for event in [
         bash_event("s", "seq 9", &numbers(9)),
         bash_event("s", "agentgem recall 0123456789ab", &long),
+        bash_event("s", "cd app && git log -p | head -n 5000", &long),
+        bash_event("s", "nl -ba cart.rs | sed -n 1,5000p", &long),
+        bash_event("s", "agentgem run -- make", &(long.clone() + &home.text(&["run", "seq", "5000"]))),
+        event("mcp__github__get_file_contents", long.clone().into()),
         event("Bash", json!({ "stdout": long, "persistedOutputPath": "/tmp/whole" })),
         event("Read", json!({ "file": { "content": long } })),
         event("mcp__agentgem__recall", long.clone().into()),
@@ -62,6 +66,7 @@ fn what_must_stay_whole_gets_no_answer() {
     ] {
         assert_eq!(call_with(&home, &["hook", "--guard"], &event), "");
     }
+    let home = Home::new();
     home.write(DATA, "not a folder");
     assert_eq!(call_with(&home, &["hook", "--guard"], &bash_event("s", "seq 5000", &long)), "");
 }

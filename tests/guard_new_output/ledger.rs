@@ -19,7 +19,7 @@ fn saved(home: &Home, arguments: &[&str]) -> u64 {
     home.json(arguments)["savings"]["saved_tokens"].as_u64().unwrap()
 }
 
-fn log_result(session: &Claude, text: &str) {
+pub(super) fn log_result(session: &Claude, text: &str) {
     let call = session.call(20_000, "Bash", json!({ "command": "seq 5000" }));
     session.add(&[call.clone(), session.result(&call, text), session.reply(21_000)]);
 }
@@ -59,7 +59,8 @@ fn a_saving_starts_from_what_the_agent_would_have_let_through() {
 
 #[test]
 fn a_run_counts_once_for_the_session_that_shows_its_note_less_what_was_recalled() {
-    let home = Home::new();
+    let mut home = Home::new();
+    home.env.insert("CLAUDECODE", "1".into());
     let [session, fork] = [(); 2].map(|()| Claude::new(&home, "/home/dev/shop"));
     session.turn(19_000);
     let _daemon = home.daemon(&[]);
@@ -74,11 +75,46 @@ fn a_run_counts_once_for_the_session_that_shows_its_note_less_what_was_recalled(
     let left = tokens - (home.text(&["recall", &id_in(&short), "--lines", "1000-1399"]).len() / 4) as u64;
     assert_eq!([saved(&home, &["savings"]), saved(&home, &["context", &session.id])], [left, left]);
     let line = call_with(&home, &["statusline"], &json!({ "transcript_path": session.path }));
-    assert!(line.contains(&format!("~{} saved", hygiene::short(left))), "{line}");
+    assert!(line.contains(&format!("~{} saved by agentgem", hygiene::short(left))), "{line}");
 
     home.text(&["recall", &id_in(&short)]);
     assert_eq!(saved(&home, &["savings"]), 0);
     proxy.assert_daemon_answered();
+}
+
+#[test]
+fn a_run_outside_an_agent_saves_nothing_until_a_log_shows_its_note() {
+    let home = Home::new();
+    let short = home.text(&["run", "seq", "5000"]);
+    let answer = home.json(&["savings"]);
+    assert_eq!([&answer["savings"]["saved_tokens"], &answer["outputs_outside_agents"]], [0, 1]);
+    assert!(home.text(&["savings"]).contains("Nothing saved by agentgem"));
+    // gptme gives its commands no sign of itself.
+    log_result(&Claude::new(&home, "/home/dev/shop"), &short);
+    assert_eq!(rows(&home)[0]["saved_tokens"], saved(&home, &["savings"]));
+}
+
+#[test]
+fn what_an_agent_cut_by_itself_is_shown_apart_from_ours() {
+    let home = Home::new();
+    let session = Claude::new(&home, "/home/dev/shop");
+    let status_line = || call_with(&home, &["statusline"], &json!({ "transcript_path": session.path }));
+    log_result(
+        &session,
+        "<persisted-output>\nOutput too large (100KB). Full output saved to: /tmp/x\n</persisted-output>",
+    );
+    assert!(status_line().contains("~26k saved by your agents") && !status_line().contains("agentgem"));
+    for command in [&["savings"][..], &["context", &session.id]] {
+        let text = home.text(command);
+        assert!(text.contains("tokens saved by your agents") && text.contains("Nothing saved by agentgem"), "{text}");
+    }
+
+    log_result(&session, &home.text(&["run", "seq", "5000"]));
+    let answer = home.json(&["savings"]);
+    let [all, theirs, ours] =
+        ["savings", "saved_by_agents", "saved_by_agentgem"].map(|part| answer[part]["saved_tokens"].as_u64().unwrap());
+    assert!(all == theirs + ours && rows(&home)[0]["saved_tokens"] == ours);
+    assert!(status_line().contains("saved by agentgem"));
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! The guard as output arrives: `run`, Claude Code's hook, `recall` and the ledger.
 
+mod as_if_bare;
 mod hook;
 mod jev;
 mod ledger;
+mod recall;
 mod run;
+mod shrinking;
 
 use std::process::Output;
 

@@ -1,12 +1,9 @@
 //! `run` and `recall`.
 
 use std::fs;
-use std::os::unix::process::ExitStatusExt;
-
-use rustix::process::Signal;
 
 use super::{DATA, id_in, numbers, run_script};
-use crate::support::{Finish, Home, until};
+use crate::support::{Finish, Home};
 
 #[test]
 fn small_output_stdin_and_the_exit_code_pass_through() {
@@ -49,14 +46,16 @@ fn oversized_output_is_printed_short_with_its_failure_and_recalled_in_parts() {
 }
 
 #[test]
-fn binary_and_one_line_output_come_back_byte_for_byte() {
-    let home = Home::new();
-    for content in [(0..=255).cycle().take(300_000).collect(), vec![b'x'; 3_000_000], b"caf\xe9\r\n".repeat(9_000)] {
-        home.write("content", &content);
-        let short = home.text(&["run", "cat", "content"]);
-        assert!(short.len() < 200, "{short}");
-        assert!(home.run(&["recall", &id_in(short)]).stdout == content);
-    }
+fn a_file_or_a_diff_stays_whole() {
+    let (home, diff) = (Home::new(), "@@ -1 +1 @@\n-old\n+new\n".repeat(900));
+    home.write("my file", numbers(9000));
+    home.write("changes", &diff);
+    assert!(home.text(&["run", "cat", "my file"]) == numbers(9000));
+    assert!(
+        run_script(&home, "cd run && head -n 9000 '../my file' | sed -n 1,8000p").stdout == numbers(8000).as_bytes()
+    );
+    assert!(run_script(&home, "dd if=changes").stdout == diff.as_bytes());
+    id_in(run_script(&home, "seq 9000 | head -n 8000").stdout);
 }
 
 #[test]
@@ -75,29 +74,4 @@ fn output_passes_whole_if_saving_fails_halfway() {
     shell.args(["-c", "ulimit -f 600; \"$0\" run seq 200000", env!("CARGO_BIN_EXE_agentgem")]);
     assert!(shell.finish().stdout == numbers(200_000).as_bytes());
     assert_eq!(fs::read_dir(home.path(DATA).join("outputs")).unwrap().count(), 0);
-}
-
-#[test]
-fn a_signal_reaches_the_command_and_its_fate_becomes_ours() {
-    let home = Home::new();
-    let script = "trap 'echo caught; exit 9' TERM; : > ready; while :; do sleep 0.05; done";
-    let mut process = home.spawn(&mut home.command(&["run", "sh", "-c", script]));
-    let stdout = process.0.stdout.take().unwrap();
-    until("the command to start", || home.path("ready").exists());
-    assert_eq!(process.stop(Signal::TERM).code(), Some(9));
-    assert_eq!(std::io::read_to_string(stdout).unwrap(), "caught\n");
-
-    let output = run_script(&home, "echo last; kill -TERM $$");
-    assert_eq!((output.status.signal(), &*output.stdout), (Some(Signal::TERM.as_raw()), &b"last\n"[..]));
-}
-
-#[test]
-fn a_background_process_neither_holds_us_up_nor_loses_its_output() {
-    let home = Home::new();
-    let script = "(while [ ! -e go ] && [ -e run ]; do sleep 0.05; done; echo late) & echo early";
-    let mut process = home.spawn(&mut home.command(&["run", "sh", "-c", script]));
-    until("run to end", || process.0.try_wait().unwrap().is_some());
-    home.write("go", "");
-    let lines: Vec<_> = process.stdout().collect();
-    assert_eq!(lines, ["early", "late"]);
 }

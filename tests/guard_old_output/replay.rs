@@ -41,11 +41,13 @@ fn old_output_keeps_its_names_and_a_name_written_after_its_removal_is_lost() {
 }
 
 #[test]
-fn edits_recalls_and_small_output_are_left_alone() {
+fn edits_diffs_recalls_and_small_output_are_left_alone() {
     let home = Home::new();
     let mut pi = Pi::new(&home, "/home/dev/shop");
     pi.call(5_000, "write", json!({ "path": "a", "content": "" }), &listing());
     pi.call(17_000, "recall", json!({ "id": "a" }), &listing());
+    pi.call(17_000, "agentgem_recall", json!({ "id": "a" }), &listing());
+    pi.call(29_000, "bash", json!({ "command": "cd app && git diff" }), &format!("@@ -1 +1 @@\n{}", listing()));
     pi.call(29_000, "bash", json!({ "command": "agentgem recall a" }), &listing());
     pi.call(41_000, "bash", json!({ "command": "ls" }), &listing()[..399]);
     idle(&mut pi, 10, 42_000);
@@ -96,7 +98,7 @@ fn claude_code_is_replayed_on_arrival_for_successful_commands_only() {
     let home = Home::new();
     let claude = Claude::new(&home, "/home/dev/shop");
     let calls = [(5_000, "Bash"), (17_000, "Read"), (29_000, "Bash")]
-        .map(|(tokens, tool)| claude.call(tokens, tool, json!({ "command": "cat a", "file_path": "a" })));
+        .map(|(tokens, tool)| claude.call(tokens, tool, json!({ "command": "make", "file_path": "a" })));
     for (index, call) in calls.iter().enumerate() {
         let mut result = claude.result(call, &listing());
         result["message"]["content"][0]["is_error"] = json!(index == 2);
@@ -108,6 +110,20 @@ fn claude_code_is_replayed_on_arrival_for_successful_commands_only() {
     assert_eq!([&edit["turn"], &edit["call_id"]], [&json!(1), &calls[0]["message"]["content"][0]["id"]]);
     assert!(answer["net_cost_usd"].as_f64().unwrap() < 0.0);
     assert_eq!(replay(&home, &claude.path, &["--as", "codex"])["edits"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn each_agent_has_a_result_of_its_own() {
+    let home = Home::new();
+    idle(&mut reading(&home).0, 30, 17_000);
+    Claude::new(&home, "/home/dev/shop").turn(20_000);
+    let [all, pi] = ["--all", "--agent=pi"].map(|flag| home.json(&["guard", "replay", flag]));
+    assert_eq!([&all["agents"][0]["agent"], &all["agents"][0]["mode"]], ["claude", "hook"]);
+    assert_eq!(pi["agents"], json!([all["agents"][1]]));
+    assert!(pi["saved_share"] == pi["agents"][0]["saved_share"] && pi["saved_share"] != all["saved_share"]);
+    let view = home.text(&["guard", "replay", "--all"]);
+    assert!(view.contains("claude, shortening oversized") && view.contains("The baseline is"), "{view}");
+    assert!(home.text(&["guard", "replay", "--agent", "codex"]).contains("No session of codex"));
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn eventful_session(home: &Home) -> Claude {
         ("Skill", json!({ "skill": "review" }), "Launching skill: review"),
         ("Agent", json!({ "description": "Look around", "prompt": "Look around." }), "Nothing odd."),
         ("mcp__tracker__list", json!({}), "No tickets."),
-        ("Bash", json!({ "command": "cat build.log" }), &listing),
+        ("Bash", json!({ "command": "make" }), &listing),
         ("Bash", json!({ "command": "git log" }), preview),
     ];
     calls.extend(std::iter::repeat_n(("Read", file("api/cart.rs"), "code"), 5));

@@ -53,7 +53,7 @@ impl Savings {
         savings
     }
 
-    pub fn add_one(&mut self, Save { source, tokens, estimated, .. }: Save) {
+    fn add_one(&mut self, Save { source, tokens, estimated, .. }: Save) {
         self.add(source, SourceSavings { saved_tokens: tokens, count: 1, estimated }, tokens);
     }
 

@@ -23,7 +23,19 @@ tokens: number | null,
 /**
  * Largest first. They add up to `tokens`.
  */
-categories: Array<CategoryShare>, largest: Array<LargeItem>, cache: PromptCache | null, savings: Savings,
+categories: Array<CategoryShare>, largest: Array<LargeItem>, cache: PromptCache | null,
+/**
+ * The two parts below, added up.
+ */
+savings: Savings,
+/**
+ * What agents cut by themselves, with or without us.
+ */
+saved_by_agents: Savings, saved_by_agentgem: Savings,
+/**
+ * How many outputs `run` shortened outside an agent. They are among ours, with no tokens.
+ */
+outputs_outside_agents: number,
 /**
  * What compactions took out of the context. It is no part of the savings.
  */
@@ -153,7 +165,19 @@ epochs: Array<number>, nudges: Array<NudgeMark>, episodes: Array<Episode>, cut: 
  */
 jumps: Array<Jump>, markers: Array<Marker>, };
 
-type Saved = { savings: Savings,
+type Saved = {
+/**
+ * The two parts below, added up.
+ */
+savings: Savings,
+/**
+ * What agents cut by themselves, with or without us.
+ */
+saved_by_agents: Savings, saved_by_agentgem: Savings,
+/**
+ * How many outputs `run` shortened outside an agent. They are among ours, with no tokens.
+ */
+outputs_outside_agents: number,
 /**
  * What compactions took out of the context. It is no part of the savings.
  */

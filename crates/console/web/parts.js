@@ -54,16 +54,27 @@ export function sparkline({ sketch, context }, verdict) {
   return svg;
 }
 
-/** @param {Answers.Saved} saved */
-export function savingsCard({ savings, compaction_freed_tokens: freed }) {
+/** @param {Answers.Savings} savings @param {string} whom @param {string} colour */
+function savedBy(savings, whom, colour) {
+  if (!savings.saved_tokens) return [el("p.faint", `Nothing saved by ${whom}.`)];
   const figure = (/** @type {Answers.SourceSavings} */ source) =>
     (source.estimated ? "~" : "") + short(source.saved_tokens);
   const sources = Object.entries(savings.by_source).sort(([, a], [, b]) => b.saved_tokens - a.saved_tokens);
-  const total = ` tokens kept out of the context, in ${counted(savings.count, "shortened output")}.`;
+  const total = ` tokens saved by ${whom}, in ${counted(savings.count, "shortened output")}.`;
+  return [
+    el("p", el("b", figure(savings)), total),
+    ...bars(sources.map(([label, it]) => ({ label, value: it.saved_tokens, figure: figure(it), colour }))),
+  ];
+}
+
+/** @param {Answers.Saved} saved */
+export function savingsCard({ savings, saved_by_agents, saved_by_agentgem, compaction_freed_tokens: freed }) {
+  const parts = savings.count
+    ? [...savedBy(saved_by_agents, "your agents", "area-0"), ...savedBy(saved_by_agentgem, "agentgem", "area-1")]
+    : [el("p.faint", "No tool output was shortened.")];
   return card(
     "Savings",
-    savings.count ? el("p", el("b", figure(savings)), total) : el("p.faint", "No tool output was shortened."),
-    ...bars(sources.map(([label, it]) => ({ label, value: it.saved_tokens, figure: figure(it), colour: "area-1" }))),
+    ...parts,
     freed > 0 && el("p.bar.faint", `Apart from that, compaction freed ${short(freed)} tokens.`),
   );
 }

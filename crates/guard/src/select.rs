@@ -28,6 +28,28 @@ pub struct Answers {
     pub needed: Vec<f64>,
 }
 
+impl Answers {
+    /// For an output that was shown in parts, from the answers about each. `None` if one of those is unsound.
+    pub fn join(parts: &[Self]) -> Option<Self> {
+        let mut needed = Vec::new();
+        for part in parts {
+            let stays = part.stays()?;
+            needed.extend(stays.into_iter().map(f64::from));
+        }
+        Some(Self { whole: 0.0, best: Best::None, needed })
+    }
+
+    /// For each chunk, whether it stays. `None` if an answer is out of range.
+    fn stays(&self) -> Option<Vec<bool>> {
+        let Self { whole, best, needed } = self;
+        let is_sound = needed.iter().chain([whole]).all(|probability| (0.0..=1.0).contains(probability))
+            && !matches!(best, Best::Chunk(index) if *index >= needed.len());
+        let keeps_all = *whole >= WHOLE_NEEDED || *best == Best::All;
+        let stays = |index: usize| keeps_all || needed[index] >= CHUNK_NEEDED || *best == Best::Chunk(index);
+        is_sound.then(|| (0..needed.len()).map(stays).collect())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Best {
     /// An index into the chunks.
@@ -48,15 +70,9 @@ pub fn select(text: &str, chunk_size: usize, ask: impl FnOnce(&[Chunk<'_>]) -> O
 }
 
 /// `None` means that the output stays whole, as it does if an answer is missing or out of range.
-pub fn decide(chunks: &[Chunk<'_>], Answers { whole, best, needed }: &Answers) -> Option<Kept> {
-    let is_sound = needed.len() == chunks.len()
-        && needed.iter().chain([whole]).all(|probability| (0.0..=1.0).contains(probability))
-        && !matches!(best, Best::Chunk(index) if *index >= chunks.len());
-    if !is_sound || *whole >= WHOLE_NEEDED || *best == Best::All {
-        return None;
-    }
-    let stays = |&(index, _): &(usize, _)| needed[index] >= CHUNK_NEEDED || *best == Best::Chunk(index);
-    let kept: Vec<_> = chunks.iter().enumerate().filter(stays).map(|(_, chunk)| *chunk).collect();
+pub fn decide(chunks: &[Chunk<'_>], answers: &Answers) -> Option<Kept> {
+    let stays = answers.stays().filter(|stays| stays.len() == chunks.len())?;
+    let kept: Vec<_> = chunks.iter().zip(stays).filter(|&(_, stays)| stays).map(|(chunk, _)| *chunk).collect();
     let size = |chunks: &[Chunk<'_>]| chunks.iter().map(|chunk| chunk.text.len() as u64).sum();
     is_worth_an_edit(size(&kept), size(chunks))
         .then(|| kept.iter().flat_map(|chunk| chunk.first_line..=chunk.last_line).collect())

@@ -1,7 +1,7 @@
 //! Gives an agent the short form of an oversized result, as it arrives.
 
 use anyhow::Result;
-use guard::{Output, arrival};
+use guard::Output;
 use settings::Settings;
 use store::outputs::OutputId;
 use transcript::HookOutput;
@@ -18,10 +18,12 @@ pub fn answer(input: &str, settings: &Settings) -> Result<Option<String>> {
 }
 
 fn shorten(guard: &OutputGuard, &HookOutput { session, source, call, text }: &HookOutput<'_>) -> Option<String> {
-    if arrival::is_recall(call) {
-        return None;
-    }
-    let kept = guard.keep(&Output { call, task: "", text })?;
-    let short = guard.shorten(text, &kept, &Origin { id: OutputId::random(), source, command: call, session });
-    short.inspect_err(|error| tracing::debug!("the output stays whole: {error}")).ok()
+    let (excerpt, id) = (guard.keep(&Output { call, task: "", text })?, OutputId::random());
+    let short = excerpt.render(text, &id.to_string());
+    let origin = Origin { id, source, command: call, session, is_outside_agent: false };
+    let saved = guard.outputs.save(id, text.as_bytes());
+    let recorded = saved.and_then(|()| guard.record(short.len() as u64, text.len() as u64, &origin));
+    recorded.inspect_err(|error| tracing::debug!("the output stays whole: {error}")).ok()?;
+    guard.tidy();
+    Some(short)
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use guard::{Excerpt, Kept, Output, arrival};
+use guard::{Excerpt, Output, arrival};
 use jiff::Timestamp;
 use settings::{GuardSettings, SelectorName, Settings};
 use store::guard_ledger::{GuardLedger, LedgerEntry};
@@ -21,6 +21,7 @@ pub(crate) struct Origin<'a> {
     pub(crate) source: &'a str,
     pub(crate) command: &'a str,
     pub(crate) session: Option<&'a str>,
+    pub(crate) is_outside_agent: bool,
 }
 
 pub struct OutputGuard {
@@ -44,30 +45,16 @@ impl OutputGuard {
         (self.settings.selector == SelectorName::Jev).then(|| Jev::new(&self.settings))
     }
 
-    /// Whether an output of `size` bytes would go to the remote selector as it arrives.
-    pub(crate) fn would_send(&self, size: u64) -> bool {
-        self.settings.selector == SelectorName::Jev && Jev::takes_on_arrival(size)
+    /// What stays of an output as it arrives. `None` means that it stays whole.
+    pub(crate) fn keep(&self, output: &Output<'_>) -> Option<Excerpt> {
+        let local = arrival::keep(output.call, output.text)?;
+        self.remote().filter(|_| Jev::takes(output.text)).map_or(Some(local), |jev| jev.keep(output))
     }
 
-    /// The lines that stay of an output as it arrives. `None` means that it stays whole.
-    pub(crate) fn keep(&self, output: &Output<'_>) -> Option<Kept> {
-        match self.remote().filter(|_| self.would_send(output.text.len() as u64)) {
-            Some(jev) => arrival::keep_with(|output| jev.select(output), output),
-            None => arrival::keep(output.call, output.text),
-        }
-    }
-
-    /// Saves `original`, writes its row and returns the short text. After an error the original must be used whole.
-    /// To shorten an output further, pass the same id and original again: the new row replaces the old.
-    pub(crate) fn shorten(&self, original: &str, kept: &Kept, origin: &Origin<'_>) -> io::Result<String> {
-        self.outputs.save(origin.id, original.as_bytes())?;
-        self.record(&Excerpt::of(original, kept), original.len() as u64, origin)
-    }
-
-    /// As [`Self::shorten`], for an original that is saved already, of which the model would have got `received` bytes.
-    pub(crate) fn record(&self, excerpt: &Excerpt, received: u64, origin: &Origin<'_>) -> io::Result<String> {
-        let short = excerpt.render(&origin.id.to_string());
-        let (original_tokens, kept_tokens) = (received / BYTES_PER_TOKEN, short.len() as u64 / BYTES_PER_TOKEN);
+    /// Writes the row of a saved output, of which the model gets `shown` bytes and would have got `received`.
+    /// After an error the original must be used whole. A later row with the same id replaces this one.
+    pub(crate) fn record(&self, shown: u64, received: u64, origin: &Origin<'_>) -> io::Result<()> {
+        let (original_tokens, kept_tokens) = (received / BYTES_PER_TOKEN, shown / BYTES_PER_TOKEN);
         self.ledger.add(&LedgerEntry {
             ts: Timestamp::now(),
             source: origin.source.to_owned(),
@@ -78,8 +65,15 @@ impl OutputGuard {
             saved_path: self.outputs.path(origin.id).to_string_lossy().into_owned(),
             id: origin.id,
             session: origin.session.map(Into::into),
-        })?;
+            outside_agent: origin.is_outside_agent,
+        })
+    }
+
+    /// Deletes old outputs and shrinks the ledger, if either is due.
+    pub(crate) fn tidy(&self) {
         self.outputs.expire(self.settings.keep_days);
-        Ok(short)
+        if let Err(error) = self.ledger.shrink() {
+            tracing::info!("the ledger stays as large as it is: {error}");
+        }
     }
 }

@@ -70,6 +70,9 @@ pub fn answer(input: &str, settings: &Settings) -> Result<Edits> {
         let text = shorten(&guard, output, edit, &pass.session).context("cannot write the ledger")?;
         answers.push(EntryEdit { entry_id: entry_id.to_owned(), call_id: output.call_id.clone(), text });
     }
+    if !answers.is_empty() {
+        guard.tidy();
+    }
     Ok(Edits { edits: answers })
 }
 
@@ -103,9 +106,11 @@ fn shorten(guard: &OutputGuard, output: &ContextOutput, edit: &Edit, session: &s
         source: &output.purpose.source,
         command: &output.purpose.call,
         session: Some(session),
+        is_outside_agent: false,
     };
     let received = output.text.len() as u64 + output.image_tokens * BYTES_PER_TOKEN;
-    let text = guard.record(&Excerpt::of(&output.text, &edit.kept), received, &origin)?;
+    let text = Excerpt::of(&output.text, &edit.kept).render(&output.text, &origin.id.to_string());
+    guard.record(text.len() as u64, received, &origin)?;
     Ok(match output.images {
         0 => text,
         images => format!("[{} left out, which the agentgem_recall tool returns]\n{text}", counted(images, "image")),

@@ -1,11 +1,12 @@
 //! What was kept out of the context: what logs record, and the rows of the guard's ledger that they confirm.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use analysis::savings::{LoggedSavings, Notes, Save, Savings};
+use analysis::savings::{LoggedSavings, Notes, Savings, SourceSavings};
 use serde::{Deserialize, Serialize};
 use settings::Settings;
 use store::guard_ledger::{Balance, GuardLedger, LedgerEntry};
+use store::outputs::OutputId;
 use transcript::BYTES_PER_TOKEN;
 use ts_rs::TS;
 
@@ -14,7 +15,13 @@ use crate::Period;
 /// Savings, and what is shown beside them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 pub struct Saved {
+    /// The two parts below, added up.
     pub savings: Savings,
+    /// What agents cut by themselves, with or without us.
+    pub saved_by_agents: Savings,
+    pub saved_by_agentgem: Savings,
+    /// How many outputs `run` shortened outside an agent. They are among ours, with no tokens.
+    pub outputs_outside_agents: u64,
     /// What compactions took out of the context. It is no part of the savings.
     pub compaction_freed_tokens: u64,
     pub skipped_ledger_rows: u64,
@@ -29,40 +36,63 @@ pub(crate) struct ManySessions<'a> {
 
 impl Saved {
     pub(crate) fn of(logged: LoggedSavings, many: Option<&ManySessions<'_>>, settings: &Settings) -> Self {
-        let LoggedSavings { mut savings, notes, compaction_freed, mut skipped_ledger_rows } = logged;
-        let (period, all_ids) = many.map_or((Period::default(), None), |many| (many.period, many.all_ids.as_ref()));
+        let LoggedSavings { savings, notes, compaction_freed, skipped_ledger_rows } = logged;
+        let mut saved = Self {
+            saved_by_agents: savings.clone(),
+            savings,
+            compaction_freed_tokens: compaction_freed,
+            skipped_ledger_rows,
+            ..Self::default()
+        };
         // A status line asks at every step, and most sessions have no note.
-        if many.is_some() || !notes.is_empty() {
-            let balance = GuardLedger::in_folder(&settings.folders.data)
-                .balance(|id| all_ids.is_some() || notes.contains_key(id));
-            let Balance { entries, malformed } = balance.unwrap_or_else(|error| {
-                tracing::warn!("cannot read the guard's ledger: {error}");
-                Balance::default()
-            });
-            let counts = |entry: &LedgerEntry| period.contains(entry.ts) && is_confirmed(entry, &notes, all_ids);
-            entries.into_values().filter(counts).map(save).filter(Save::counts).for_each(|save| savings.add_one(save));
-            // A row that cannot be read is no one session's.
-            skipped_ledger_rows += if many.is_some() { malformed } else { 0 };
+        if many.is_none() && notes.is_empty() {
+            return saved;
         }
-        Self { savings, compaction_freed_tokens: compaction_freed, skipped_ledger_rows }
+        let (period, all_ids) = many.map_or((Period::default(), None), |many| (many.period, many.all_ids.as_ref()));
+        let noted: BTreeSet<_> = notes.keys().filter_map(|id| OutputId::parse(id)).collect();
+        let balance = GuardLedger::in_folder(&settings.folders.data).balance(all_ids.is_none().then_some(&noted));
+        let Balance { entries, malformed } = balance.unwrap_or_else(|error| {
+            tracing::warn!("cannot read the guard's ledger: {error}");
+            Balance::default()
+        });
+        for entry in entries.into_values().filter(|entry| period.contains(entry.ts) && entry.saved_tokens > 0) {
+            match fate(&entry, &notes, all_ids) {
+                Fate::ReachedModel => saved.add_ours(&entry.source, entry.saved_tokens),
+                Fate::OutsideAgent => {
+                    saved.outputs_outside_agents += 1;
+                    saved.add_ours(&entry.source, 0);
+                }
+                Fate::NotCounted => {}
+            }
+        }
+        // A row that cannot be read is no one session's.
+        saved.skipped_ledger_rows += if many.is_some() { malformed } else { 0 };
+        saved
+    }
+
+    fn add_ours(&mut self, source: &str, tokens: u64) {
+        for savings in [&mut self.savings, &mut self.saved_by_agentgem] {
+            savings.add(source.to_owned(), SourceSavings { saved_tokens: tokens, count: 1, estimated: true }, tokens);
+        }
     }
 }
 
-/// Whether the short text of `entry` reached a model, or no log that we have could say.
-fn is_confirmed(entry: &LedgerEntry, notes: &Notes, all_ids: Option<&HashSet<&str>>) -> bool {
+/// What became of a short form.
+enum Fate {
+    /// A log shows that, or an agent got it whose log we do not have.
+    ReachedModel,
+    OutsideAgent,
+    /// It did not arrive, or is of sessions that were not asked about.
+    NotCounted,
+}
+
+fn fate(entry: &LedgerEntry, notes: &Notes, all_ids: Option<&HashSet<&str>>) -> Fate {
+    let has_no_log = all_ids.is_some_and(|known| entry.session.as_deref().is_none_or(|own| !known.contains(own)));
     match notes.get(&entry.id.to_string()) {
         // Far less arrived if the agent cut the output itself, as with `| tail`, and then the saving is not ours.
-        Some(&arrived) => arrived / BYTES_PER_TOKEN >= entry.kept_tokens / 2,
-        None => all_ids.is_some_and(|known| entry.session.as_deref().is_none_or(|own| !known.contains(own))),
-    }
-}
-
-fn save(entry: LedgerEntry) -> Save {
-    Save {
-        key: transcript::hash(entry.id.to_string()),
-        at: Some(entry.ts),
-        source: entry.source,
-        tokens: entry.saved_tokens,
-        estimated: true,
+        Some(&arrived) if arrived / BYTES_PER_TOKEN >= entry.kept_tokens / 2 => Fate::ReachedModel,
+        None if has_no_log && entry.outside_agent => Fate::OutsideAgent,
+        None if has_no_log => Fate::ReachedModel,
+        _ => Fate::NotCounted,
     }
 }

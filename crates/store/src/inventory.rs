@@ -24,13 +24,14 @@ pub(crate) const CATALOG: Tree = &[
 ];
 
 pub const DATA: Tree = &[
-    ("outputs", &["[0-9a-f]{12}", r"\.expired"]),
+    ("outputs", &[r"\.?[0-9a-f]{12}", r"\.expired"]),
     ("carry", CARRY),
     ("judged", JUDGED),
     (
         "",
         &[
             r"(ledger|recalls|nudges)\.jsonl",
+            r"ledger(-older\.jsonl\.zst|\.lock)",
             r"(setup|setup-no-carry|silence|windows)\.json",
             r"(daemon|hook|nudges|setup|silence|windows)\.lock",
         ],

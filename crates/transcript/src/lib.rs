@@ -69,7 +69,7 @@ pub use outline::outline;
 pub use reader::{Reader, complete_prefix};
 pub use result::{Meaning, Shortening, ToolResult};
 pub use seen::{Seen, hash, is_unique_id};
-pub use shell::simple_commands;
+pub use shell::{printing_pipelines, simple_commands};
 pub use terms::{Terms, Tier};
 pub use text::{Text, TextCopy, is_invisible, one_line, without_escapes};
 pub use time::parse_time;

@@ -34,6 +34,9 @@ struct ReplayArguments {
     /// Replay every session
     #[arg(long, conflicts_with = "session")]
     all: bool,
+    /// Replay every session of this agent
+    #[arg(long, conflicts_with = "session", value_parser = agent_parser())]
+    agent: Option<Agent>,
     /// Replay the guard as it works in this agent; in pi, it shortens old output
     #[arg(long = "as", value_name = "AGENT", value_parser = agent_parser())]
     as_agent: Option<Agent>,
@@ -52,24 +55,28 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     }
 }
 
-fn replay(mut app: App, &ReplayArguments { ref session, all, as_agent, no_gate }: &ReplayArguments) -> Result<()> {
+fn replay(
+    mut app: App,
+    &ReplayArguments { ref session, all, agent, as_agent, no_gate }: &ReplayArguments,
+) -> Result<()> {
     if no_gate && as_agent.is_some_and(|agent| agent.adapter().guard() != GuardPlace::Context) {
         misuse("--no-gate shortens old output, as only pi can; leave out --as").exit();
     }
     let question = |log: Log| ReplayQuery { subject: log.into(), as_agent, no_gate };
-    if !all {
+    if !all && agent.is_none() {
         let log = app.find_log(session)?;
         let replay = app.client.ask(&question(log))?;
         return app.show(&replay, view::replay::one);
     }
 
-    let sessions = app.sessions(Filter { limit: Some(0), ..Filter::default() })?;
+    let sessions = app.sessions(Filter { agent, limit: Some(0), ..Filter::default() })?;
     let replays = sessions.iter().progress().filter(|session| session.turns > 0).filter_map(|session| {
         app.client.ask(&question(session.log())).inspect_err(|error| tracing::warn!("left out: {error:#}")).ok()
     });
     let replays: AllReplays = replays.collect();
-    app.show(
-        &replays,
-        |all| if all.sessions.is_empty() { view::nowhere(app.settings()) } else { view::replay::all(all) },
-    )
+    app.show(&replays, |all| match agent {
+        _ if !all.sessions.is_empty() => view::replay::all(all),
+        Some(agent) => format!("No session of {agent} was found.\n"),
+        None => view::nowhere(app.settings()),
+    })
 }

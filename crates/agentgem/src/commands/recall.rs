@@ -19,7 +19,10 @@ pub(crate) struct Arguments {
     /// Only these lines, counted from 1
     #[arg(long, value_name = "A-B", value_parser = parse_range)]
     lines: Option<RangeInclusive<u64>>,
-    /// Only the lines that match this regular expression, with their numbers
+    /// Only these bytes of the output, counted from 1
+    #[arg(long, value_name = "A-B", value_parser = parse_range)]
+    bytes: Option<RangeInclusive<u64>>,
+    /// Only the lines that match this regular expression, with their numbers; of a long line, what is near each match
     #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
     grep: Option<Regex>,
 }
@@ -29,14 +32,19 @@ fn guard() -> Result<OutputGuard> {
     Ok(OutputGuard::new(&app::settings_or_defaults()?.0))
 }
 
-pub(crate) fn run(Arguments { id, lines, grep }: &Arguments) -> Result<()> {
+pub(crate) fn run(Arguments { id, lines, bytes, grep }: &Arguments) -> Result<()> {
+    let wanted = Wanted { lines: lines.clone(), bytes: bytes.clone(), grep: grep.clone() };
     let mut out = BufWriter::new(io::stdout().lock());
-    guard()?.recall(&id.join(" "), &Wanted { lines: lines.clone(), grep: grep.clone() }, &mut out)?;
-    Ok(out.flush()?)
+    let caveat = guard()?.recall(&id.join(" "), &wanted, &mut out)?;
+    out.flush()?;
+    if let Some(caveat) = caveat {
+        app::remark(&(caveat + "\n"));
+    }
+    Ok(())
 }
 
-pub(crate) fn for_tool(id: &str, lines: Option<&str>, grep: Option<&str>) -> Result<String> {
-    let lines = lines.map(parse_range).transpose().map_err(anyhow::Error::msg)?;
-    let wanted = Wanted { lines, grep: grep.map(Regex::new).transpose()? };
+pub(crate) fn for_tool(id: &str, lines: Option<&str>, bytes: Option<&str>, grep: Option<&str>) -> Result<String> {
+    let range = |text: Option<&str>| text.map(parse_range).transpose().map_err(anyhow::Error::msg);
+    let wanted = Wanted { lines: range(lines)?, bytes: range(bytes)?, grep: grep.map(Regex::new).transpose()? };
     guard()?.recall_for_tool(id, &wanted)
 }

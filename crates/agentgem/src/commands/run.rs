@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use hooks::run::{self, Outcome};
+use hooks::run::{self, Outcome, Show};
 
 use crate::app;
 use crate::view::style;
@@ -14,7 +14,7 @@ use crate::view::tail::Tail;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// Instead of the output, print the request that the Jev selector would be sent about it, and send nothing
+    /// Instead of the output, print the requests that the Jev selector would be sent about it, and send nothing
     #[arg(long)]
     preview: bool,
     /// The program and its arguments; no shell reads them
@@ -25,8 +25,8 @@ pub(crate) struct Arguments {
 pub(crate) fn run(Arguments { preview, command }: &Arguments) -> Result<ExitCode> {
     let outcome = match app::load_settings() {
         Ok(settings) => {
-            let mut tail = Tail::new();
-            run::guarded(command, &settings, *preview, &mut |live| tail.show(live))?
+            let show = Tail::on_terminal().map(|mut tail| -> Show { Box::new(move |live| tail.show(live)) });
+            run::guarded(command, &settings, *preview, show)
         }
         Err(error) if *preview => return Err(error),
         Err(error) => {
@@ -44,11 +44,10 @@ pub(crate) fn run(Arguments { preview, command }: &Arguments) -> Result<ExitCode
             // As a shell does.
             ExitCode::from(if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 })
         }
-        Outcome::Ended { status, write_errors } => {
-            for error in &write_errors {
-                say(&format!("cannot write the output: {error}"));
-            }
-            ExitCode::from(run::end_like(status).max(u8::from(!write_errors.is_empty())))
+        Outcome::Ended { status, is_output_lost } => ExitCode::from(run::end_like(status).max(is_output_lost.into())),
+        Outcome::NothingToPreview => {
+            say("nothing would be sent: a file or a diff stays whole. The command was not run");
+            ExitCode::SUCCESS
         }
     })
 }

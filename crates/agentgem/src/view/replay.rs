@@ -2,7 +2,7 @@
 
 use guard::aging::{Mode, ReplayPoint};
 use hygiene::{counted, short};
-use query::{AllReplays, ReplayFigures, ReplayRow, SessionReplay};
+use query::{AgentReplays, AllReplays, ReplayFigures, ReplayRow, SessionReplay};
 
 use super::axes::{self, ROWS};
 use super::paragraph;
@@ -12,20 +12,24 @@ use super::words::dollars;
 
 const WIDEST_CHART: usize = 110;
 const SESSIONS_SHOWN: usize = 10;
-const CAVEAT: &str = "These are estimates at list prices, and assume that the agent would have acted the same. \
+const BASELINE: &str = "The baseline is what the log shows was sent, summed over all requests, so what the agent cut by \
+    itself is no saving. These are estimates at list prices, and assume that the agent would have acted the same. \
     A lost word can be recalled.";
+
+fn how(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Hook => "shortening oversized shell and MCP results as they arrive",
+        Mode::Run => "with every shell command under `agentgem run`",
+        Mode::Extension => "shortening old output when that is expected to pay",
+        Mode::NoGate => "shortening old output whatever it costs",
+    }
+}
 
 pub(crate) fn one(
     SessionReplay { row: ReplayRow { session, mode, figures }, edits, curve, .. }: &SessionReplay,
 ) -> String {
     let name = format!("{} {}", session.agent, style::safe(session.short_id())).paint(STRONG);
-    let how = match mode {
-        Mode::Hook => "shortening oversized shell and MCP results as they arrive",
-        Mode::Run => "with every shell command under `agentgem run`",
-        Mode::Extension => "shortening old output when that is expected to pay",
-        Mode::NoGate => "shortening old output whatever it costs",
-    };
-    let head = paragraph("", &format!("{name}, {}, replayed {how}.", counted(session.turns, "turn")));
+    let head = paragraph("", &format!("{name}, {}, replayed {}.", counted(session.turns, "turn"), how(*mode)));
     if edits.is_empty() {
         let next = match mode {
             Mode::Hook | Mode::Run => " `--as pi` replays edits of old output.",
@@ -35,10 +39,10 @@ pub(crate) fn one(
         return head + &paragraph("", &format!("The guard would have changed nothing.{next}"));
     }
     let count = paragraph(&label("Edits"), &edits.len().to_string());
-    format!("{head}\n{}\n{count}{}\n{}", chart(curve), summary(figures), paragraph("", &CAVEAT.paint(DIM)))
+    format!("{head}\n{}\n{count}{}\n{}", chart(curve), summary(figures), paragraph("", &BASELINE.paint(DIM)))
 }
 
-pub(crate) fn all(AllReplays { figures, sessions }: &AllReplays) -> String {
+pub(crate) fn all(AllReplays { agents, sessions, .. }: &AllReplays) -> String {
     let columns = [
         Column::left("SESSION"),
         Column::left("AGENT").optional(),
@@ -59,25 +63,25 @@ pub(crate) fn all(AllReplays { figures, sessions }: &AllReplays) -> String {
             Cell::plain(figures.net_cost_usd.map_or_else(|| "?".to_owned(), dollars)),
         ]
     });
-    let costs: Vec<f64> = sessions.iter().filter_map(|row| row.figures.net_cost_usd).collect();
+    let rest = if sessions.len() > SESSIONS_SHOWN { "Those that save the most tokens; --json has all.\n" } else { "" };
+    let each: String = agents.iter().map(|agent| of_agent(agent, sessions) + "\n").collect();
+    format!("{}{}\n{each}{}", table::draw(0, columns, rows), rest.paint(DIM), paragraph("", &BASELINE.paint(DIM)))
+}
+
+fn of_agent(AgentReplays { agent, mode, session_count, figures }: &AgentReplays, sessions: &[ReplayRow]) -> String {
+    let own = sessions.iter().filter(|row| row.session.agent == *agent);
+    let costs: Vec<f64> = own.filter_map(|row| row.figures.net_cost_usd).collect();
     let count = |holds: fn(f64) -> bool| costs.iter().filter(|&&net| holds(net)).count();
     let split = format!(
-        "{}: {} cheaper, {} the same, {} dearer, {} with no known price",
-        sessions.len(),
+        "{session_count}: {} cheaper, {} the same, {} dearer, {} with no known price",
         count(|net| net < 0.0),
         count(|net| net == 0.0),
         count(|net| net > 0.0),
-        sessions.len() - costs.len(),
+        session_count - costs.len(),
     );
-    let rest = if sessions.len() > SESSIONS_SHOWN { "Those that save the most tokens; --json has all.\n" } else { "" };
-    format!(
-        "{}{}\n{}{}\n{}",
-        table::draw(0, columns, rows),
-        rest.paint(DIM),
-        paragraph(&label("Sessions"), &split),
-        summary(figures),
-        paragraph("", &CAVEAT.paint(DIM))
-    )
+    paragraph("", &format!("{}, {}", agent.paint(STRONG), how(*mode)))
+        + &paragraph(&label("Sessions"), &split)
+        + &summary(figures)
 }
 
 fn label(text: &str) -> String {

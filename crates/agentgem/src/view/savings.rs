@@ -1,5 +1,6 @@
 //! What shortened output has kept out of the context.
 
+use analysis::savings::Savings;
 use hygiene::counted;
 use query::Saved;
 
@@ -12,29 +13,23 @@ fn figure(tokens: u64, is_estimate: bool) -> String {
     format!("{}{}", if is_estimate { "~" } else { "" }, exact(tokens))
 }
 
-pub(crate) fn draw(Saved { savings, compaction_freed_tokens, skipped_ledger_rows }: &Saved, indent: usize) -> String {
+pub(crate) fn draw(saved: &Saved, indent: usize) -> String {
+    let Saved { savings, outputs_outside_agents, compaction_freed_tokens, skipped_ledger_rows, .. } = saved;
     let line = |text: &str| paragraph(&" ".repeat(indent), text);
     let mut text = if savings.count == 0 {
         line("No tool output was shortened.")
     } else {
-        let total = figure(savings.saved_tokens, savings.estimated).paint(STRONG);
-        let mut sources: Vec<_> = savings.by_source.iter().collect();
-        sources.sort_by_key(|(_, source)| std::cmp::Reverse(source.saved_tokens));
-        let rows = sources.into_iter().map(|(name, source)| {
-            [
-                Cell::plain(name),
-                Cell::plain(figure(source.saved_tokens, source.estimated)),
-                Cell::dim(counted(source.count, "output")),
-            ]
-        });
-        line(&format!("{total} tokens saved across {}.", counted(savings.count, "shortened output")))
-            + &table::draw(indent + 2, [Column::text("", 40), Column::right(""), Column::left("")], rows)
-            + &line(&format!("Largest single save: {} tokens.", exact(savings.largest)))
+        part(&saved.saved_by_agents, "your agents themselves", indent)
+            + &part(&saved.saved_by_agentgem, "agentgem", indent)
     };
+    if *outputs_outside_agents > 0 {
+        let outputs = counted(*outputs_outside_agents, "output");
+        text += &line(&format!("`run` shortened {outputs} outside an agent, where there is no context to spare."));
+    }
     if *compaction_freed_tokens > 0 {
         text += &line(&format!("Apart from that, compaction freed {} tokens.", exact(*compaction_freed_tokens)));
     }
-    if savings.estimated {
+    if savings.estimated && savings.saved_tokens > 0 {
         text += &line(&"~ is an estimate from sizes in bytes. Tokens kept out are not money saved.".paint(DIM));
     }
     if *skipped_ledger_rows > 0 {
@@ -43,4 +38,23 @@ pub(crate) fn draw(Saved { savings, compaction_freed_tokens, skipped_ledger_rows
         );
     }
     text
+}
+
+fn part(savings: &Savings, whom: &str, indent: usize) -> String {
+    let line = |text: &str| paragraph(&" ".repeat(indent), text);
+    if savings.saved_tokens == 0 {
+        return line(&format!("Nothing saved by {whom}."));
+    }
+    let mut sources: Vec<_> = savings.by_source.iter().collect();
+    sources.sort_by_key(|(_, source)| std::cmp::Reverse(source.saved_tokens));
+    let rows = sources.into_iter().map(|(name, source)| {
+        [
+            Cell::plain(name),
+            Cell::plain(figure(source.saved_tokens, source.estimated)),
+            Cell::dim(counted(source.count, "output")),
+        ]
+    });
+    line(&format!("{} tokens saved by {whom}:", figure(savings.saved_tokens, savings.estimated).paint(STRONG)))
+        + &table::draw(indent + 2, [Column::text("", 40), Column::right(""), Column::left("")], rows)
+        + &paragraph(&" ".repeat(indent + 2), &format!("Largest single save: {} tokens.", exact(savings.largest)))
 }

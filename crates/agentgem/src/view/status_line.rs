@@ -15,12 +15,17 @@ pub(crate) fn draw(line: Option<&StatusLine>) -> String {
     if is_plain { anstream::adapter::strip_str(&text).to_string() } else { text }
 }
 
-fn figures(StatusLine { session, saved_tokens }: &StatusLine) -> String {
+fn figures(StatusLine { session, saved_by_agentgem, saved_by_agents }: &StatusLine) -> String {
     let (verdict, context) = (style::verdict(session.now.verdict), &session.context);
     let size = match context.tokens {
         Some(_) => format!("{verdict} {} of {}", gauge::fill(session, 8), short(context.limit)),
         None => format!("{verdict} {}", "just compacted".paint(DIM)),
     };
-    let saved = (*saved_tokens > 0).then(|| format!("~{} saved", short(*saved_tokens)));
-    [Some(size), context.distance_to_limit(), saved].into_iter().flatten().collect::<Vec<_>>().join(&" · ".paint(DIM))
+    let saved = |tokens: u64, whom: &str| (tokens > 0).then(|| format!("~{} saved by {whom}", short(tokens)));
+    let (ours, theirs) = (saved(*saved_by_agentgem, "agentgem"), saved(*saved_by_agents, "your agents"));
+    [Some(size), context.distance_to_limit(), ours, theirs]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(&" · ".paint(DIM))
 }

@@ -13,13 +13,14 @@ const SPARE_ROWS: usize = 2;
 const BYTES: usize = 8_192;
 const PAUSE: Duration = Duration::from_millis(100);
 
+/// Unlike a line break it keeps the column, where the command may have left a line unfinished.
+const DOWN: &str = "\x1bD";
 const UP: &str = "\x1b[A";
 const ERASE_BELOW: &str = "\x1b[J";
 const SAVE_CURSOR: &str = "\x1b7";
 const RESTORE_CURSOR: &str = "\x1b8";
 
 pub(crate) struct Tail {
-    is_on: bool,
     recent: Vec<u8>,
     is_stale: bool,
     drawn_at: Instant,
@@ -27,30 +28,29 @@ pub(crate) struct Tail {
 }
 
 impl Tail {
-    pub(crate) fn new() -> Self {
+    /// `None` unless standard output is a terminal that can erase it again.
+    pub(crate) fn on_terminal() -> Option<Self> {
         let can_erase = std::env::var_os("TERM").is_some_and(|name| name != "dumb");
-        let is_on = can_erase && io::stdout().is_terminal();
-        Self { is_on, recent: Vec::new(), is_stale: false, drawn_at: Instant::now(), is_shown: false }
+        let tail = Self { recent: Vec::new(), is_stale: false, drawn_at: Instant::now(), is_shown: false };
+        (can_erase && io::stdout().is_terminal()).then_some(tail)
     }
 
     pub(crate) fn show(&mut self, live: Live<'_>) {
         match live {
             Live::Output(block) => self.push(block),
             Live::Tick => self.draw_if_due(),
-            Live::End => self.close(),
+            Live::End => self.replace(&[]),
         }
     }
 
     fn push(&mut self, block: &[u8]) {
-        if self.is_on {
-            self.recent.extend_from_slice(block);
-            self.recent.drain(..self.recent.len().saturating_sub(BYTES));
-            self.is_stale = true;
-        }
+        self.recent.extend_from_slice(block);
+        self.recent.drain(..self.recent.len().saturating_sub(BYTES));
+        self.is_stale = true;
     }
 
     fn draw_if_due(&mut self) {
-        if !self.is_on || !self.is_stale || self.drawn_at.elapsed() < PAUSE {
+        if !self.is_stale || self.drawn_at.elapsed() < PAUSE {
             return;
         }
         let (Width(width), Height(height)) = terminal_size().unwrap_or((Width(80), Height(24)));
@@ -67,18 +67,13 @@ impl Tail {
         (self.is_stale, self.drawn_at) = (false, Instant::now());
     }
 
-    fn close(&mut self) {
-        self.replace(&[]);
-        self.is_on = false;
-    }
-
     fn replace(&mut self, rows: &[String]) {
         let was_shown = std::mem::replace(&mut self.is_shown, !rows.is_empty());
         let mut text = if was_shown { format!("{RESTORE_CURSOR}{ERASE_BELOW}") } else { String::new() };
         if self.is_shown {
             // Scrolling would move the saved place, so it is done beforehand, with room for lines that the user types.
             let room = rows.len() + SPARE_ROWS;
-            text += &format!("{}{}{SAVE_CURSOR}{}", "\n".repeat(room), UP.repeat(room), rows.join("\n"));
+            text += &format!("{}{}{SAVE_CURSOR}{}", DOWN.repeat(room), UP.repeat(room), rows.join("\n"));
         }
         let mut stdout = io::stdout().lock();
         let _ = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());

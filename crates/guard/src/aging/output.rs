@@ -2,6 +2,7 @@
 
 use transcript::{Action, Call, Event, ToolResult, USUAL_IMAGE_TOKENS};
 
+use crate::asked::{self, Asked};
 use crate::{GAP_SIZE, Kept, NOTE_SIZE, noted_ids};
 
 /// What a call tells about its result.
@@ -13,21 +14,25 @@ pub struct Purpose {
     pub call: String,
     pub(super) is_reading: bool,
     pub(super) is_left_alone: bool,
+    asks_for_diff: bool,
 }
 
 impl Purpose {
     pub(super) fn of(call: &Call<'_>) -> Self {
         let (source, text) = match &call.action {
             Action::Shell { command, .. } => ("shell", command.decode().into_owned()),
-            Action::Mcp { .. } => ("mcp", call.label(None)),
+            Action::Mcp { .. } => ("mcp", call.tool.to_string()),
             _ => (&*call.tool, call.label(None)),
         };
-        let is_recall = call.tool.rsplit("__").next() == Some("recall") || text.contains("agentgem recall ");
+        let asked = asked::to_see(&text);
+        let is_recall =
+            asked == Some(Asked::Recall) || matches!(call.tool.rsplit("__").next(), Some("recall" | "agentgem_recall"));
         Self {
             source: source.to_owned(),
             call: text,
             is_reading: matches!(call.action, Action::Delegate { .. })
                 || call.touches(None).iter().any(|touch| touch.read.is_some()),
+            asks_for_diff: asked == Some(Asked::Diff),
             is_left_alone: is_recall
                 || matches!(
                     call.action,
@@ -70,6 +75,9 @@ impl ContextOutput {
         let text = result.text.decode().into_owned();
         // Its line numbers would not be those of the output that its note names.
         purpose.is_left_alone |= noted_ids(&text).next().is_some();
+        // An old file can be read again, but some lines of a diff read like another change.
+        purpose.is_left_alone |=
+            purpose.asks_for_diff && text.lines().any(|line| asked::is_hunk_header(line.as_bytes()));
         Self {
             call_id: result.call_id.to_string(),
             entry: event.entry,
@@ -87,6 +95,11 @@ impl ContextOutput {
     /// The edit that leaves `size` bytes in the lines `kept`, and no image.
     pub(super) fn edit(&self, number: usize, kept: Kept, size: usize) -> Edit {
         let size = size + NOTE_SIZE + GAP_SIZE * kept.ranges().len();
+        self.edit_to(number, kept, size)
+    }
+
+    /// The edit whose short form has `size` bytes in all.
+    pub(super) fn edit_to(&self, number: usize, kept: Kept, size: usize) -> Edit {
         let images = if self.shows_images { self.image_tokens as f64 } else { 0.0 };
         let saved_tokens = ((self.shown as f64 - size as f64) / transcript::OUTPUT_BYTES_PER_TOKEN + images) as u64;
         Edit { number, kept, size, saved_tokens }

@@ -143,9 +143,9 @@ impl Replay {
         }
         self.planner.observe(event, next);
         if let Kind::ToolResult(result) = &event.kind
-            && let Some(edit) = self.on_arrival(result)
+            && let Some((edit, short)) = self.on_arrival(result)
         {
-            self.make(&edit);
+            self.make(&edit, &short);
         }
     }
 
@@ -157,11 +157,13 @@ impl Replay {
         };
         self.is_cache_broken |= !edits.is_empty();
         for edit in &edits {
-            self.make(edit);
+            let kept: String = edit.kept.lines(&self.planner.output(edit).text).map(|(_, line)| line).collect();
+            self.make(edit, &kept);
         }
     }
 
-    fn on_arrival(&self, result: &ToolResult<'_>) -> Option<Edit> {
+    /// Also gives the short form, which may show parts of lines.
+    fn on_arrival(&self, result: &ToolResult<'_>) -> Option<(Edit, String)> {
         let (number, output) = self.planner.newest()?;
         let is_reached = match (self.mode, output.purpose.source.as_str()) {
             (Mode::Hook, "shell" | "mcp") => !result.failed,
@@ -172,14 +174,14 @@ impl Replay {
         if !may_edit {
             return None;
         }
-        let kept = arrival::keep(&output.purpose.call, &output.text)?;
-        let size = kept.size(&output.text);
-        Some(output.edit(number, kept, size))
+        let excerpt = arrival::keep(&output.purpose.call, &output.text)?;
+        let short = excerpt.render(&output.text, "000000000000");
+        Some((output.edit_to(number, excerpt.kept(), short.len()), short))
     }
 
-    fn make(&mut self, edit: &Edit) {
+    fn make(&mut self, edit: &Edit, shown: &str) {
         let output = self.planner.output(edit);
-        self.loss.shorten(&output.call_id, &edit.kept.lines(&output.text).map(|(_, line)| line).collect::<String>());
+        self.loss.shorten(&output.call_id, shown);
         *self.removed.entry(output.entry).or_default() += edit.saved_tokens;
         self.edits.push(ReplayEdit {
             turn: self.planner.turn(),

@@ -26,6 +26,8 @@ pub(super) struct Budget {
     pub(super) head: usize,
     pub(super) landmarks: usize,
     pub(super) failures: usize,
+    /// What pytest quotes of a failed test.
+    pub(super) assertions: usize,
     pub(super) suspects: usize,
     pub(super) tail: usize,
 }
@@ -63,7 +65,8 @@ impl Shape {
             Self::Tests => (300, 500, 2600, 300, 900),
             Self::Other => (1000, 0, 2000, 500, 1100),
         };
-        Budget { head, landmarks, failures, suspects, tail }
+        let assertions = if matches!(self, Self::Tests | Self::Other) { 2400 } else { 0 };
+        Budget { head, landmarks, failures, assertions, suspects, tail }
     }
 
     /// How many lines after a failure give its reason.
@@ -90,7 +93,7 @@ impl Shape {
             Self::Document => starts(&["#", "author:"]),
             Self::Paths => enters(&line[..memchr::memrchr(b'/', line).unwrap_or(0)]),
             Self::Matches => matched_file(line).is_some_and(enters),
-            Self::Tests => starts(&["test result:", "Tests:", "Test Suites:", "Ran ", "ok  \t", "E   "]),
+            Self::Tests => starts(&["test result:", "Tests:", "Test Suites:", "Ran ", "ok  \t"]),
             Self::Rows | Self::Journal | Self::Other => false,
         }
     }

@@ -1,62 +1,65 @@
-//! Picks lines from an output of any size, in one pass and in bounded memory.
+//! Finds the parts that stay of an output of any size, in one pass and in bounded memory.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
+use std::mem;
+use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memrchr};
 
-use super::failure;
-use super::shape::{Budget, Shape};
-use crate::{Excerpt, GAP_SIZE, is_worth_an_edit};
+use super::picker::Picker;
+use super::shape::Shape;
+use super::text_check::TextCheck;
+use crate::excerpt::Place;
+use crate::{Excerpt, GAP_SIZE, asked};
 
 /// Output up to this many bytes passes through.
 pub const OVERSIZED: usize = 8_000;
-/// A longer line is never kept.
+/// A longer line is never kept whole. The first such line shows this much of its start.
 const LONGEST_LINE: usize = 1_000;
-/// A budget with less than this left is used up.
-const SHORTEST_LINE: usize = 40;
-/// How often a failure is kept that differs only in its numbers.
-const REPEATS: usize = 10;
+/// What any other shows of its start if it is picked, and the last one of its end.
+const PREVIEW: usize = 300;
 
 pub struct Skimmer {
-    shape: Shape,
-    left: Budget,
-    excerpt: Excerpt,
-    bytes: u64,
-    /// The start of a line whose end is still to come.
-    open_line: Vec<u8>,
-    part: Option<u64>,
-    reason_lines: usize,
-    repeats: HashMap<u64, usize>,
-    tail: VecDeque<(usize, String)>,
-    tail_bytes: usize,
+    picker: Picker,
+    text_check: TextCheck,
+    is_diff: bool,
+    has_previewed: bool,
+    /// Where the next excerpt begins.
+    start: Place,
+    parts: Vec<Range<Place>>,
+    /// The latest lines, each with whether it is worth showing.
+    tail: VecDeque<(Range<Place>, bool)>,
+    /// Of the line whose end is still to come: where it starts, its size, and its first bytes.
+    line_start: Place,
+    line_size: u64,
+    line: Vec<u8>,
 }
 
 impl Skimmer {
     pub fn new(command: &str) -> Self {
-        let shape = Shape::of(command);
         Self {
-            shape,
-            left: shape.budget(),
-            excerpt: Excerpt::default(),
-            bytes: 0,
-            open_line: Vec::new(),
-            part: None,
-            reason_lines: 0,
-            repeats: HashMap::new(),
+            picker: Picker::new(Shape::of(command)),
+            text_check: TextCheck::default(),
+            is_diff: false,
+            has_previewed: false,
+            start: Place::default(),
+            parts: Vec::new(),
             tail: VecDeque::new(),
-            tail_bytes: 0,
+            line_start: Place::default(),
+            line_size: 0,
+            line: Vec::new(),
         }
     }
 
     pub fn feed(&mut self, mut block: &[u8]) {
-        self.bytes += block.len() as u64;
+        self.text_check.feed(block);
         let mut may_skip = true;
         while let Some(end) = memchr(b'\n', block) {
             self.extend_line(&block[..end]);
-            self.close_line();
+            self.close_line(self.line_start.after_line(self.line_size + 1));
             block = &block[end + 1..];
             // Once is enough, since the search covers the whole block.
-            if may_skip {
+            if may_skip && !self.is_near_start() {
                 may_skip = false;
                 block = self.skip_dull_lines(block);
             }
@@ -64,107 +67,86 @@ impl Skimmer {
         self.extend_line(block);
     }
 
-    /// `None` means that the output stays whole.
-    pub fn finish(mut self) -> Option<Excerpt> {
-        if !self.open_line.is_empty() {
-            self.close_line();
+    /// Whether the output has turned out to be no text, or to be a diff, whatever its command.
+    pub fn must_stay_whole(&self) -> bool {
+        self.text_check.is_binary || self.is_diff
+    }
+
+    /// What stays of all that came since the last excerpt. An unfinished line stays too, as it may be a question.
+    pub fn so_far(&mut self) -> Excerpt {
+        if self.line_size > 0 {
+            self.close_line(self.line_start.along(self.line_size));
         }
-        self.excerpt.lines.extend(self.tail);
-        let kept = self.excerpt.lines.values().map(|line| line.len() as u64 + 1).sum();
-        (self.bytes > OVERSIZED as u64 && is_worth_an_edit(kept, self.bytes)).then_some(self.excerpt)
+        let mut parts = mem::take(&mut self.parts);
+        parts.extend(self.tail.drain(..).filter(|&(_, is_shown)| is_shown).map(|(line, _)| end_of(line)));
+        Excerpt::new(mem::replace(&mut self.start, self.line_start)..self.line_start, parts)
+    }
+
+    /// All so far was shown whole, so what comes later has the budgets to itself.
+    pub fn start_over(&mut self) {
+        self.so_far();
+        self.picker = Picker::new(self.picker.shape);
+        self.has_previewed = false;
+    }
+
+    /// As [`Self::so_far`], at the end of the output.
+    pub fn finish(&mut self) -> Excerpt {
+        if self.line_size > 0 || self.line_start.is_inside_line {
+            self.close_line(self.line_start.after_line(self.line_size));
+        }
+        self.so_far()
+    }
+
+    fn is_near_start(&self) -> bool {
+        self.line_start.byte < OVERSIZED as u64
     }
 
     /// Only counts the lines of `block` if none but its last could be kept, and returns the rest.
     fn skip_dull_lines<'a>(&mut self, block: &'a [u8]) -> &'a [u8] {
-        let Budget { head, landmarks, failures, suspects, .. } = self.left;
         let Some(end) = memrchr(b'\n', &block[..block.len().saturating_sub(OVERSIZED)]) else { return block };
         let (dull, rest) = block.split_at(end + 1);
-        if head + self.reason_lines > 0
-            || landmarks >= SHORTEST_LINE
-            || (failures >= SHORTEST_LINE && failure::is_certain(dull))
-            || (suspects >= SHORTEST_LINE && failure::is_likely(dull))
-        {
+        let may_have_long_line = || dull.chunks(LONGEST_LINE / 2).any(|chunk| memchr(b'\n', chunk).is_none());
+        if self.picker.may_pick_from(dull) || (!self.has_previewed && may_have_long_line()) {
             return block;
         }
-        self.excerpt.total_lines += memchr_iter(b'\n', dull).count();
+        self.line_start.byte += dull.len() as u64;
+        self.line_start.line += memchr_iter(b'\n', dull).count();
         rest
     }
 
     fn extend_line(&mut self, more: &[u8]) {
-        let room = LONGEST_LINE + 1 - self.open_line.len();
-        self.open_line.extend_from_slice(&more[..more.len().min(room)]);
+        self.line_size += more.len() as u64;
+        let room = LONGEST_LINE - self.line.len();
+        self.line.extend_from_slice(&more[..more.len().min(room)]);
     }
 
-    fn close_line(&mut self) {
-        self.excerpt.total_lines += 1;
-        let mut bytes = std::mem::take(&mut self.open_line);
-        if let Some(line) = str::from_utf8(&bytes).ok().filter(|line| line.len() <= LONGEST_LINE && is_text(line)) {
-            if self.admits(&bytes) {
-                self.excerpt.lines.insert(self.excerpt.total_lines, line.to_owned());
-            }
-            self.push_tail(line);
+    fn close_line(&mut self, end: Place) {
+        // Test runners print diffs of their own.
+        self.is_diff |= self.is_near_start() && self.picker.shape != Shape::Tests && asked::is_hunk_header(&self.line);
+        let start = mem::replace(&mut self.line_start, end);
+        let is_long = self.line_size > LONGEST_LINE as u64;
+        let is_first_long = is_long && !mem::replace(&mut self.has_previewed, true);
+        let shown = if is_long && !is_first_long { PREVIEW } else { self.line.len() };
+        let follows_gap = self.parts.last().map_or(self.start, |last| last.end) < start;
+        let cost = shown + 1 + if follows_gap { GAP_SIZE } else { 0 };
+        let is_pass = self.picker.passes_over(&self.line);
+        let is_picked = !is_pass && self.picker.picks(&self.line[..shown], cost);
+        // The first line may finish one that was shown in part.
+        let is_first = start == self.start && (start.is_inside_line || !is_pass);
+        if is_picked || is_first || is_first_long {
+            self.parts.push(start..if is_long { start.along(shown as u64) } else { end });
         }
-        bytes.clear();
-        self.open_line = bytes;
-    }
 
-    fn admits(&mut self, line: &[u8]) -> bool {
-        let follows_gap =
-            self.excerpt.lines.last_key_value().map_or(0, |(&last, _)| last) + 1 < self.excerpt.total_lines;
-        let cost = line.len() + 1 + if follows_gap { GAP_SIZE } else { 0 };
-        let is_landmark = self.left.landmarks >= SHORTEST_LINE && self.shape.is_landmark(line, &mut self.part);
-        let is_failure = self.left.failures >= SHORTEST_LINE && failure::is_certain(line) && self.is_fresh(line);
-        // A passed test after a failed one explains nothing.
-        let is_reason = self.reason_lines > 0 && !line.ends_with(b" ok") && !line.ends_with(b"%]");
-        self.reason_lines = match (is_failure, is_reason) {
-            (true, _) => self.shape.reason_lines(),
-            (_, true) => self.reason_lines - 1,
-            _ => 0,
-        };
-        if spend(&mut self.left.head, cost) {
-            return true;
-        }
-        self.left.head = 0;
-        // Reasons leave room for the failures still to come.
-        let is_reason = is_reason && self.left.failures > self.shape.budget().failures / 3;
-        ((is_failure || is_reason) && spend(&mut self.left.failures, cost))
-            || (is_landmark && spend(&mut self.left.landmarks, cost))
-            || (self.left.suspects >= SHORTEST_LINE
-                && failure::is_likely(line)
-                && self.is_fresh(line)
-                && spend(&mut self.left.suspects, cost))
-    }
-
-    fn is_fresh(&mut self, line: &[u8]) -> bool {
-        const REMEMBERED: usize = 1_000;
-        if self.repeats.len() > REMEMBERED {
-            self.repeats.clear();
-        }
-        let wording: Vec<_> = line.iter().copied().filter(|byte| !byte.is_ascii_digit()).collect();
-        let count = self.repeats.entry(transcript::hash(wording)).or_default();
-        *count += 1;
-        *count <= REPEATS
-    }
-
-    fn push_tail(&mut self, line: &str) {
-        self.tail_bytes += line.len() + 1;
-        self.tail.push_back((self.excerpt.total_lines, line.to_owned()));
-        while self.tail_bytes > self.left.tail
-            && let Some((_, oldest)) = self.tail.pop_front()
-        {
-            self.tail_bytes -= oldest.len() + 1;
-        }
+        let room = self.picker.shape.budget().tail as u64;
+        while self.tail.pop_front_if(|(oldest, _)| end.byte - oldest.start.byte > room).is_some() {}
+        self.tail.push_back((start..end, !is_pass || end.is_inside_line));
+        self.line.clear();
+        self.line_size = 0;
     }
 }
 
-fn spend(budget: &mut usize, cost: usize) -> bool {
-    let can_afford = cost <= *budget;
-    if can_afford {
-        *budget -= cost;
-    }
-    can_afford
-}
-
-fn is_text(line: &str) -> bool {
-    !line.bytes().any(|byte| byte < b' ' && !matches!(byte, b'\t' | b'\r' | 0x1b))
+/// `line`, or the end of it if it is long.
+fn end_of(line: Range<Place>) -> Range<Place> {
+    let size = line.end.byte - line.start.byte;
+    if size > LONGEST_LINE as u64 + 1 { line.start.along(size - PREVIEW as u64)..line.end } else { line }
 }

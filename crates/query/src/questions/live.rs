@@ -16,7 +16,9 @@ pub struct StatusLineQuery(pub Subject);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StatusLine {
     pub session: Session,
-    pub saved_tokens: u64,
+    /// In tokens.
+    pub saved_by_agentgem: u64,
+    pub saved_by_agents: u64,
 }
 
 impl Question for StatusLineQuery {
@@ -30,7 +32,11 @@ impl Question for StatusLineQuery {
     fn answer(&self, context: &QueryContext<'_>) -> Result<StatusLine> {
         let session = Adviser::new(context.settings).session(&*summary(context, &self.0)?);
         let saved = Saved::of(context.overview(&self.0, Overview::savings)?, None, context.settings);
-        Ok(StatusLine { session, saved_tokens: saved.savings.saved_tokens })
+        Ok(StatusLine {
+            session,
+            saved_by_agentgem: saved.saved_by_agentgem.saved_tokens,
+            saved_by_agents: saved.saved_by_agents.saved_tokens,
+        })
     }
 }
 

@@ -102,18 +102,39 @@ impl Question for ReplayQuery {
 pub struct AllReplays {
     #[serde(flatten)]
     pub figures: ReplayFigures,
+    /// The guard works in another way in each, so a sum over all says little.
+    pub agents: Vec<AgentReplays>,
     /// Those that save the most tokens first.
     pub sessions: Vec<ReplayRow>,
 }
 
+#[derive(Serialize)]
+pub struct AgentReplays {
+    pub agent: Agent,
+    pub mode: Mode,
+    pub session_count: usize,
+    #[serde(flatten)]
+    pub figures: ReplayFigures,
+}
+
 impl FromIterator<SessionReplay> for AllReplays {
     fn from_iter<I: IntoIterator<Item = SessionReplay>>(replays: I) -> Self {
-        let (mut totals, mut sessions) = (Totals::default(), Vec::new());
-        for replay in replays {
-            totals += replay.totals;
-            sessions.push(replay.row);
-        }
-        sessions.sort_by_key(|row| std::cmp::Reverse(row.figures.saved_tokens));
-        Self { figures: totals.into(), sessions }
+        let mut rows: Vec<_> = replays.into_iter().map(|replay| (replay.row, replay.totals)).collect();
+        rows.sort_by_key(|(row, _)| std::cmp::Reverse(row.figures.saved_tokens));
+        let of_agent = |&agent: &Agent| {
+            let own: Vec<_> = rows.iter().filter(|(row, _)| row.session.agent == agent).collect();
+            let (mode, session_count) = (own.first()?.0.mode, own.len());
+            Some(AgentReplays { agent, mode, session_count, figures: sum(own) })
+        };
+        let (figures, agents) = (sum(&rows), Agent::ALL.iter().filter_map(of_agent).collect());
+        Self { figures, agents, sessions: rows.into_iter().map(|(row, _)| row).collect() }
     }
+}
+
+fn sum<'a>(rows: impl IntoIterator<Item = &'a (ReplayRow, Totals)>) -> ReplayFigures {
+    let mut sum = Totals::default();
+    for (_, totals) in rows {
+        sum += *totals;
+    }
+    sum.into()
 }

@@ -2,8 +2,8 @@
 
 mod words;
 
-pub use words::simple_commands;
 use words::{Command, parse};
+pub use words::{printing_pipelines, simple_commands};
 
 use crate::touch::patched_files;
 use crate::{Touch, paths};

@@ -27,15 +27,24 @@ impl Command {
         let start = self.words.iter().position(|word| !word.contains('=') && !WRAPPERS.contains(&word.as_str()));
         start.map_or(("", &[]), |start| (paths::name(&self.words[start]), &self.words[start + 1..]))
     }
+
+    fn program_and_arguments(&self) -> Vec<String> {
+        let (program, arguments) = self.program();
+        [program.to_owned()].into_iter().chain(arguments.iter().cloned()).collect()
+    }
 }
 
 /// Each command of `script` as its program followed by its arguments.
 pub fn simple_commands(script: &str) -> Vec<Vec<String>> {
-    let words = |command: &Command| {
-        let (program, arguments) = command.program();
-        [program.to_owned()].into_iter().chain(arguments.iter().cloned()).collect()
-    };
-    parse(script).iter().map(words).collect()
+    parse(script).iter().map(Command::program_and_arguments).collect()
+}
+
+/// The pipelines of `script` whose output goes to no file, each with its [`simple_commands`].
+pub fn printing_pipelines(script: &str) -> Vec<Vec<Vec<String>>> {
+    let commands = parse(script);
+    let pipelines = commands.split_inclusive(|command| !command.piped);
+    let printing = pipelines.filter(|stages| stages.iter().all(|stage| stage.writes.is_empty()));
+    printing.map(|stages| stages.iter().map(Command::program_and_arguments).collect()).collect()
 }
 
 pub(super) fn parse(script: &str) -> Vec<Command> {

@@ -71,7 +71,9 @@ struct Recall {
     id: String,
     /// Only these lines, such as 120-180.
     lines: Option<String>,
-    /// Only the lines that match this regular expression.
+    /// Only these bytes, such as 1001-9000.
+    bytes: Option<String>,
+    /// Only the lines that match this regular expression; of a long line, what is near each match.
     grep: Option<String>,
 }
 
@@ -149,10 +151,10 @@ impl Server {
         .await
     }
 
-    /// The original of a shortened tool output, word for word: all of it, a range of lines, or the lines that match.
+    /// The original of a shortened tool output, word for word: all of it, a range of lines or bytes, or the lines that match.
     #[tool(annotations(read_only_hint = true))]
-    async fn recall(&self, Parameters(Recall { id, lines, grep }): Parameters<Recall>) -> Answer {
-        let work = move || super::recall::for_tool(&id, lines.as_deref(), grep.as_deref());
+    async fn recall(&self, Parameters(Recall { id, lines, bytes, grep }): Parameters<Recall>) -> Answer {
+        let work = move || super::recall::for_tool(&id, lines.as_deref(), bytes.as_deref(), grep.as_deref());
         tokio::task::spawn_blocking(work)
             .await
             .map_err(|error| error.to_string())?
