@@ -79,6 +79,20 @@ fn keys_are_masked_wherever_they_come_and_the_words_around_them_stay() {
 }
 
 #[test]
+fn a_key_in_the_name_of_a_file_or_a_folder_is_masked() {
+    let home = Home::new();
+    let (mut work, key) = (Work::new(&home), format!("ghp_{}", "a1B2".repeat(9)));
+    let fields: String = (0..9).map(|number| format!("field_x{number}\n")).collect();
+    work.user(RULE).read(&format!("{key}.py"), &format!("1→def cart_total(line_items, tax_rate):\n{fields}"));
+    work.call("Write", json!({ "file_path": format!("/home/dev/w-{key}/a.py") }), "ok");
+    work.run(&format!("cd /home/dev/w-{key} && cargo test"), "ok");
+
+    let brief = work.brief();
+    assert!(!brief.contains("a1B2"), "{brief}");
+    assert!(brief.contains("which is /home/dev/w-[masked]") && brief.contains("cart_total"), "{brief}");
+}
+
+#[test]
 fn a_file_or_an_output_cannot_close_the_block_that_it_is_in() {
     let home = Home::new();
     for (opening, closing) in [("<file name=\"a.xml\">", "</file>"), ("<user_shell_command>", "</user_shell_command>")]

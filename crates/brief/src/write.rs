@@ -31,12 +31,12 @@ impl Origin<'_> {
     }
 
     /// Names that are too long for `max_bytes` are left out, all but the session's own.
-    fn opening(&self, earlier_sessions: &[String], other_checkout: Option<&str>, max_bytes: usize) -> String {
+    fn opening(&self, earlier_sessions: &[String], other_checkout: Option<&str>, masker: &Masker, max_bytes: usize) -> String {
         let Facts { id, start_folder, branch, turns, .. } = self.facts;
-        let folder = start_folder.as_ref().map(|folder| format!(" in {}", line(folder, 120))).unwrap_or_default();
-        let branch = branch.as_ref().map(|branch| format!(" on branch {}", line(branch, 60))).unwrap_or_default();
+        let folder = start_folder.as_ref().map(|folder| format!(" in {}", line(&masker.mask(folder), 120))).unwrap_or_default();
+        let branch = branch.as_ref().map(|branch| format!(" on branch {}", line(&masker.mask(branch), 60))).unwrap_or_default();
         let follows = (!earlier_sessions.is_empty()).then(|| format!("{FOLLOWS}{}\n", earlier_sessions.join(", ")));
-        let moved = other_checkout.map(|folder| format!("{MOVED}{folder}\n"));
+        let moved = other_checkout.map(|folder| format!("{MOVED}{}\n", masker.mask(folder)));
         let with = |place: &str, more: &str| {
             defuse(&format!(
                 "{BRIEF_OPENING}{} session {}\n\
@@ -64,7 +64,7 @@ impl Recorder {
 
         let max_bytes = max_bytes.clamp(MIN_BYTES, MAX_BYTES);
         let standing = self.standing(&branch);
-        let opening = origin.opening(&self.earlier_sessions, standing.other_checkout(), max_bytes / 4 * 3);
+        let opening = origin.opening(&self.earlier_sessions, standing.other_checkout(), &masker, max_bytes / 4 * 3);
         let closing = format!("\n{BRIEF_CLOSING}");
         let room = max_bytes.saturating_sub(opening.len() + closing.len());
         let mut page = Page::new(self.sections(origin, &branch, &standing, &masker));

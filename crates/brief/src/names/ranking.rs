@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use secrets::MASK;
 use transcript::{Branch, paths};
 
 use super::mentions::{Mentions, Occasion};
@@ -56,12 +57,16 @@ pub(crate) struct Ranking<'m>(pub(super) Vec<Ranked<'m>>);
 impl<'m> Ranking<'m> {
     pub(crate) fn new(mentions: &'m Mentions, branch: &Branch, turn: u32, masker: &Masker) -> Self {
         let mut tallies = HashMap::<&str, Tally<'_>>::new();
-        for Note { at, what } in mentions.on(branch) {
+        let mut can_be_named = HashMap::<&str, bool>::new();
+for Note { at, what } in mentions.on(branch) {
+// A file with a key in its path heads no line.
+let file = what.file.as_deref();
+let file = file.filter(|&file| *can_be_named.entry(file).or_insert_with(|| !masker.mask(file).contains(MASK)));
             let each = weight(what.occasion) / (1.0 + turn.saturating_sub(at.turn) as f32 / HALF_AGE);
             for (name, &count) in what.found().names.split(' ').zip(&what.found().counts) {
                 let (tally, score) = (tallies.entry(name).or_default(), each * f32::from(count).powf(0.3));
                 tally.score += score;
-                if let Some(file) = what.file.as_deref().filter(|file| !file.contains(name)) {
+                if let Some(file) = file.filter(|file| !file.contains(name)) {
                     match tally.files.iter_mut().find(|(known, _)| *known == file) {
                         Some((_, share)) => *share += score,
                         None => tally.files.push((file, score)),
