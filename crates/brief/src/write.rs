@@ -31,10 +31,18 @@ impl Origin<'_> {
     }
 
     /// Names that are too long for `max_bytes` are left out, all but the session's own.
-    fn opening(&self, earlier_sessions: &[String], other_checkout: Option<&str>, masker: &Masker, max_bytes: usize) -> String {
+    fn opening(
+        &self,
+        earlier_sessions: &[String],
+        other_checkout: Option<&str>,
+        masker: &Masker,
+        max_bytes: usize,
+    ) -> String {
         let Facts { id, start_folder, branch, turns, .. } = self.facts;
-        let folder = start_folder.as_ref().map(|folder| format!(" in {}", line(&masker.mask(folder), 120))).unwrap_or_default();
-        let branch = branch.as_ref().map(|branch| format!(" on branch {}", line(&masker.mask(branch), 60))).unwrap_or_default();
+        let folder =
+            start_folder.as_ref().map(|folder| format!(" in {}", line(&masker.mask(folder), 120))).unwrap_or_default();
+        let branch =
+            branch.as_ref().map(|branch| format!(" on branch {}", line(&masker.mask(branch), 60))).unwrap_or_default();
         let follows = (!earlier_sessions.is_empty()).then(|| format!("{FOLLOWS}{}\n", earlier_sessions.join(", ")));
         let moved = other_checkout.map(|folder| format!("{MOVED}{}\n", masker.mask(folder)));
         let with = |place: &str, more: &str| {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use settings::Root;
 use transcript::{Agent, Host};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -16,6 +17,10 @@ pub struct Log {
 impl Log {
     pub(crate) fn stored_name(&self, host: &dyn Host, id: &str) -> Option<String> {
         self.agent.layout().stored_name(host, &self.path, id)
+    }
+
+    pub fn is_under(&self, roots: &[Root]) -> bool {
+        roots.iter().any(|root| root.agent == self.agent && self.path.starts_with(&root.path))
     }
 
     /// Tells this log from a copy of it in another place.

@@ -86,7 +86,8 @@ impl Client {
 
     /// `None` if the answer has to be worked out here.
     fn ask_daemon<Q: Question>(&mut self, question: &Q) -> Result<Option<String>> {
-        let target = || route::url(question).map(|url| Target { url, conditions: conditions::<Q>(&self.settings) });
+        let target =
+            || route::url(question).map(|url| Target { url, conditions: conditions(&self.settings, Q::USES_LIMITS) });
         match question.needs() {
             _ if self.catalog.is_some() => Ok(None),
             Needs::Files => Ok(None),

@@ -4,8 +4,6 @@ use catalog::Progress;
 use serde::{Deserialize, Serialize};
 use settings::Settings;
 
-use crate::Question;
-
 pub const VERSION_HEADER: &str = "agentgem-version";
 /// Lets a command see that the daemon watches other folders than it would.
 pub const ROOTS_HEADER: &str = "agentgem-roots";
@@ -26,9 +24,9 @@ pub fn headers(settings: &Settings) -> [(&'static str, String); 3] {
     ]
 }
 
-/// What a daemon has to share with a command, for its answer to `Q` to be the command's.
-pub(crate) fn conditions<Q: Question>(settings: &Settings) -> Vec<(&'static str, u64)> {
-    let limits = Q::USES_LIMITS.then(|| (LIMITS_HEADER, settings.limits_hash()));
+/// What a daemon has to share with a command, for its answer to be the command's.
+pub(crate) fn conditions(settings: &Settings, uses_limits: bool) -> Vec<(&'static str, u64)> {
+    let limits = uses_limits.then(|| (LIMITS_HEADER, settings.limits_hash()));
     [(CONFIG_HEADER, settings.config_hash())].into_iter().chain(limits).collect()
 }
 

@@ -7,6 +7,7 @@ mod hashes;
 mod machine;
 mod project;
 mod settings;
+mod time_zone;
 
 pub use config::{CarrySettings, ConfigError, GuardSettings, NudgeSettings, QuietHours, SearchSettings, SelectorName};
 pub use folders::Folders;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use transcript::{Agent, Host};
 
 use crate::config::{CarrySettings, ConfigError, ConfigFile, GuardSettings, NudgeSettings, SearchSettings};
-use crate::hashes::time_zone_hash;
+use crate::time_zone::time_zone_hash;
 use crate::{Folders, Machine};
 
 /// A folder in which one agent keeps logs.

@@ -58,10 +58,11 @@ impl<'m> Ranking<'m> {
     pub(crate) fn new(mentions: &'m Mentions, branch: &Branch, turn: u32, masker: &Masker) -> Self {
         let mut tallies = HashMap::<&str, Tally<'_>>::new();
         let mut can_be_named = HashMap::<&str, bool>::new();
-for Note { at, what } in mentions.on(branch) {
-// A file with a key in its path heads no line.
-let file = what.file.as_deref();
-let file = file.filter(|&file| *can_be_named.entry(file).or_insert_with(|| !masker.mask(file).contains(MASK)));
+        for Note { at, what } in mentions.on(branch) {
+            // A file with a key in its path heads no line.
+            let file = what.file.as_deref();
+            let file =
+                file.filter(|&file| *can_be_named.entry(file).or_insert_with(|| !masker.mask(file).contains(MASK)));
             let each = weight(what.occasion) / (1.0 + turn.saturating_sub(at.turn) as f32 / HALF_AGE);
             for (name, &count) in what.found().names.split(' ').zip(&what.found().counts) {
                 let (tally, score) = (tallies.entry(name).or_default(), each * f32::from(count).powf(0.3));

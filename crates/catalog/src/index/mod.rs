@@ -67,8 +67,8 @@ impl Indexer {
         indexer
     }
 
-    /// Brings the index up to date on this thread. Returns how many logs had changed.
-    pub fn update(&self, on_progress: &mut dyn FnMut(Progress)) -> Result<usize> {
+    /// Brings the index up to date on this thread.
+    pub fn update(&self, on_progress: &mut dyn FnMut(Progress)) -> Result<()> {
         // A pass that meets damage discards the index, so the second starts afresh.
         let outcome = self.pass(on_progress).or_else(|_| self.pass(on_progress));
         match outcome {
@@ -133,19 +133,16 @@ impl Indexer {
 
     fn work(&self) {
         threads::lower_thread_priority();
-        let mut needs_rest = false;
         loop {
             if self.schedule.begin_pass(|| self.tracker.has_scanned().then(|| self.tracker.generation())) {
-                needs_rest |= self.scheduled_pass();
-            } else if needs_rest {
+                self.scheduled_pass();
+            } else {
                 let _ = self.with_index(|index| Ok(index.rest()?));
-                needs_rest = false;
             }
         }
     }
 
-    /// Returns whether anything was written.
-    fn scheduled_pass(&self) -> bool {
+    fn scheduled_pass(&self) {
         // Verdicts go first.
         while self.tracker.wait(LOOK_EVERY).is_some() {}
         let generation = self.tracker.generation();
@@ -160,11 +157,9 @@ impl Indexer {
             None => self.tracker.problems.clear("index"),
         }
         self.schedule.finish_pass(generation, failure);
-        outcome.is_ok_and(|changes| changes > 0)
     }
 
-    /// Returns how many logs had changed.
-    fn pass(&self, on_progress: &mut dyn FnMut(Progress)) -> Result<usize> {
+    fn pass(&self, on_progress: &mut dyn FnMut(Progress)) -> Result<()> {
         let settings = self.tracker.settings();
         self.open(&settings)?;
         let mut known = self.with_index(|index| Ok(index.signatures()?))?;
@@ -176,7 +171,7 @@ impl Indexer {
 
         let has_lost_logs = !gone.is_empty();
         let size_of = |jobs: &[Job]| jobs.iter().map(|job| job.size).sum();
-        let (changes, total) = (jobs.len() + gone.len(), size_of(&jobs));
+        let total = size_of(&jobs);
         while !jobs.is_empty() || !gone.is_empty() {
             on_progress(Progress { done: total - size_of(&jobs), total });
             self.with_index(|index| step::write_some(index, &mut gone, &mut jobs, &self.tracker, &settings))?;
@@ -184,7 +179,7 @@ impl Indexer {
         if has_lost_logs {
             self.with_index(|index| Ok(index.shrink()?))?;
         }
-        Ok(changes)
+        Ok(())
     }
 }
 

@@ -24,8 +24,7 @@ use store::verdicts::VerdictCache;
 use tokio::sync::broadcast;
 
 use self::backlog::{Backlog, Queued};
-use self::persistence::Saves;
-use self::refresh::is_under_roots;
+
 pub use self::slots::LogHandle;
 use self::slots::{Slot, Slots};
 use crate::{Problems, Progress, threads};
@@ -46,6 +45,13 @@ pub struct Tracker {
     generation: AtomicU64,
     has_scanned: AtomicBool,
     pub problems: Problems,
+}
+
+/// What the slots' `is_saved` rest on.
+struct Saves {
+    /// The cache's count of them.
+    restarts: u64,
+    all_saved_at: Instant,
 }
 
 /// A log as the index has to know it.
@@ -71,7 +77,7 @@ impl Tracker {
         let (mut slots, now) = (Slots::default(), Timestamp::now());
         for (key, bytes) in saved {
             match postcard::from_bytes::<Summary>(&bytes) {
-                Ok(summary) if is_under_roots(&summary.log, &settings) => slots.insert_saved(key, summary, now),
+                Ok(summary) if summary.log.is_under(&settings.roots) => slots.insert_saved(key, summary, now),
                 _ => cache.remove(key),
             }
         }

@@ -16,13 +16,6 @@ const MAX_FOLDS_IN_MEMORY: usize = 200;
 const SAVE_ALL_EVERY: Duration = Duration::from_secs(120);
 const LAST_SAVE_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// What the slots' `is_saved` rest on.
-pub(super) struct Saves {
-    /// The cache's count of them.
-    pub(super) restarts: u64,
-    pub(super) all_saved_at: Instant,
-}
-
 impl Tracker {
     pub(super) fn restore(&self, key: u64, log: &Log) -> Option<Box<Fold>> {
         if log.size() < SMALLEST_WITH_STATE {

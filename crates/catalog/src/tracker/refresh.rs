@@ -135,7 +135,7 @@ impl Tracker {
 
     /// Drops a log that was deleted or lies under no root any more. Returns whether it is such a one.
     pub(super) fn forget_if_gone(&self, log: &Log) -> bool {
-        let is_ours = || is_under_roots(log, &self.settings());
+        let is_ours = || log.is_under(&self.settings().roots);
         let is_gone = || !is_ours() || !log.source().exists(log);
         if !is_gone() {
             return false;
@@ -208,10 +208,6 @@ impl Tracker {
         slots.note_changed(key, now);
         must_read_again
     }
-}
-
-pub(super) fn is_under_roots(log: &Log, settings: &Settings) -> bool {
-    settings.roots.iter().any(|root| root.agent == log.agent && log.path.starts_with(&root.path))
 }
 
 /// Running out of descriptors or memory says nothing about this file, so the next scan tries it again.

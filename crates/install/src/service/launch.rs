@@ -10,7 +10,7 @@ use transcript::Agent;
 use crate::program::{lasting_path, search_path};
 
 /// The manager sets `XDG_RUNTIME_DIR` and the bus address itself, anew for each login.
-const OWN_VARIABLES: [&str; 4] = ["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "AGENTGEM_LOG"];
+const OWN_VARIABLES: [&str; 5] = ["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "TZ", "AGENTGEM_LOG"];
 
 pub(super) struct Launch {
     pub(super) program: String,

@@ -23,6 +23,7 @@ pub type Result<T> = rusqlite::Result<T>;
 
 /// Commands with no daemon take turns at writing.
 const TURN_TIMEOUT: Duration = Duration::from_secs(20);
+const LONGEST_JOURNAL_AT_REST: u64 = 4 << 20;
 const PAGES_PER_MERGE: u32 = 2000;
 
 pub struct Index {
@@ -133,8 +134,12 @@ impl Index {
         self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
     }
 
-    /// Gives back the memory that a run of writes has taken.
+    /// Gives back the memory and the journal that work has taken. A short journal stays, since its pages may change again.
     pub fn rest(&self) -> Result<()> {
+        let journal = self.path.as_ref().and_then(|path| path.with_extension("sqlite-wal").metadata().ok());
+        if journal.is_some_and(|journal| journal.len() > LONGEST_JOURNAL_AT_REST) {
+            self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
+        }
         self.connection.execute_batch("PRAGMA shrink_memory")
     }
 }

@@ -17,8 +17,9 @@ use crate::state::FoldState;
 /// Without explicit flushes sled's files and memory grow a hundredfold.
 const WRITES_PER_FLUSH: u32 = 100;
 const QUIET_BEFORE_FLUSH: Duration = Duration::from_secs(2);
-/// sled frees the pages that it has touched only when it is closed.
-const BYTES_BEFORE_REOPENING: usize = 4 << 20;
+/// sled frees the pages that it has touched only when it is closed. So it is opened again after this many bytes.
+const MAX_TOUCHED_AT_WORK: usize = 4 << 20;
+const MAX_TOUCHED_AT_REST: usize = 512 << 10;
 const FIRST_RETRY: Duration = Duration::from_secs(2);
 const LONGEST_RETRY: Duration = Duration::from_secs(600);
 /// A database that failed keeps its memory and a descriptor until the process ends.
@@ -79,12 +80,12 @@ impl Owner {
         self.touched_bytes = found.iter().map(|(_, summary)| summary.len()).sum();
         let _ = summaries.send(found);
         loop {
-            let has_chores = self.unflushed > 0 || self.touched_bytes > BYTES_BEFORE_REOPENING || self.retry.is_some();
+            let has_chores = self.unflushed > 0 || self.touched_bytes > MAX_TOUCHED_AT_REST || self.retry.is_some();
             let outcome = match inbox.recv_timeout(if has_chores { QUIET_BEFORE_FLUSH } else { Duration::MAX }) {
                 Ok(Request::Close(done)) => return self.close(Some(done)),
                 Err(RecvTimeoutError::Disconnected) => return self.close(None),
                 Ok(request) => self.serve(request),
-                Err(RecvTimeoutError::Timeout) => self.tidy(),
+                Err(RecvTimeoutError::Timeout) => self.tidy(MAX_TOUCHED_AT_REST),
             };
             if let Err(error) = outcome.and_then(|()| self.retry_if_due()) {
                 self.give_up(&error);
@@ -186,10 +187,10 @@ impl Owner {
             Request::Close(_) => {}
         }
         self.unflushed += 1;
-        if self.unflushed >= WRITES_PER_FLUSH { self.tidy() } else { Ok(()) }
+        if self.unflushed >= WRITES_PER_FLUSH { self.tidy(MAX_TOUCHED_AT_WORK) } else { Ok(()) }
     }
 
-    fn tidy(&mut self) -> io::Result<()> {
+    fn tidy(&mut self, max_touched: usize) -> io::Result<()> {
         if mem::take(&mut self.unflushed) > 0 {
             self.with(Database::flush)?;
         }
@@ -198,7 +199,7 @@ impl Owner {
         } else if !self.folder.join("db").exists() || files::size_of(&self.folder) > LARGEST_FOLDER {
             tracing::info!("rebuilding the verdict cache: it was deleted or has grown too large");
             self.rebuild()?;
-        } else if self.touched_bytes > BYTES_BEFORE_REOPENING {
+        } else if self.touched_bytes > max_touched {
             self.shut();
             self.reopen()?;
         }
