@@ -88,6 +88,22 @@ fn a_copy_stays_silent_when_its_source_is_removed() {
 }
 
 #[test]
+fn a_fork_from_a_heavy_turn_that_was_never_the_last_waits_for_a_turn_of_its_own() {
+    let rig = Rig::new();
+    let (source, fork) = (Claude::new(&rig, SHOP), Claude::new(&rig, SHOP));
+    source.turn(140_000);
+    let early = fs::read_to_string(&source.path).unwrap();
+    source.add(&[source.compaction(141_000), source.reply(30_000)]);
+    let _daemon = rig.start();
+    rig.expect(&[]);
+    append(&fork.path, early.replace(&source.id, &fork.id));
+    rig.settle(&fork.id, 140_000);
+    rig.expect(&[]);
+    fork.turn(141_000);
+    rig.expect(&[141_000]);
+}
+
+#[test]
 fn old_logs_with_fresh_file_times_are_history() {
     let rig = Rig::new();
     let _daemon = rig.start();

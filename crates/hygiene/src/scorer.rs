@@ -35,6 +35,7 @@ pub struct Scorer {
     epoch_start: usize,
     /// The newest turn stays open until the next begins, since more of its calls may come.
     open: Option<OpenTurn>,
+    first_turn_key: u64,
     judge: EpochJudge,
     past: PastTurns,
     pieces: TurnPieces,
@@ -110,6 +111,8 @@ pub struct Standing {
     pub last_turn_at: Option<Timestamp>,
     /// `None` if the last turn is known to be a copy from another session.
     pub own_last_turn: Option<TurnId>,
+    /// A copy of the session has the same.
+    pub first_turn_key: u64,
     /// The shape of the curve, in a few points.
     pub sketch: Vec<u64>,
 }
@@ -120,6 +123,7 @@ impl Default for Scorer {
             series: Series::default(),
             epoch_start: 0,
             open: None,
+            first_turn_key: 0,
             judge: EpochJudge::default(),
             past: PastTurns::default(),
             pieces: TurnPieces::default(),
@@ -279,6 +283,9 @@ impl Scorer {
         let Reply { key, tokens, estimated, inherited, .. } = *reply;
         // A gateway may give the replies of different sessions one id.
         let id = TurnId { key: key.wrapping_add(tokens), parts: 0 };
+        if self.open.is_none() {
+            self.first_turn_key = id.key;
+        }
         self.open = Some(OpenTurn { at, id, limit, estimated, inherited, follows_prompt, growth });
     }
 
@@ -332,6 +339,7 @@ impl Scorer {
             nudge,
             last_turn_at: self.open.as_ref().and_then(|open| open.at),
             own_last_turn: self.open.as_ref().filter(|open| !open.inherited).map(|open| open.id),
+            first_turn_key: self.first_turn_key,
             sketch: self.series.since(0).sample(SKETCH_POINTS),
         }
     }

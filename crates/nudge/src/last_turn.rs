@@ -11,6 +11,8 @@ pub struct LastTurn {
     pub(crate) agent: Agent,
     /// The [`session_hash`].
     pub(crate) session: u64,
+    /// The key of the session's first turn.
+    pub(crate) origin: u64,
     pub(crate) number: u32,
     pub(crate) id: TurnId,
     /// As the log has it, so it orders the turns of one log and says nothing of their age.
@@ -30,6 +32,7 @@ impl LastTurn {
         Some(Self {
             agent: summary.log.agent,
             session: session_hash(summary.log.agent, &summary.id),
+            origin: standing.first_turn_key,
             number: summary.turns,
             id: standing.own_last_turn?,
             at: standing.last_turn_at,

@@ -120,11 +120,12 @@ impl Outbox {
         for channel in CHANNELS {
             let case = Case { turn: &turn, channel, judged: &self.judged, now: now.wall };
             let arrival = self.arrivals.get(&turn.session).filter(|(_, at)| is_recent(*at, now));
-            let is_history = || case.seems_to_be_history() && !self.record.has_tried_at(turn.id.key);
+            let has_arrived = arrival.is_some_and(|&(known, _)| known == turn.id);
+            let is_history = || !has_arrived && case.seems_to_be_history() && !self.record.has_tried_at(turn.id.key);
             if !(arrival.is_some() || case.is_live()) || case.is_judged() || is_history() {
                 continue;
             }
-            if arrival.is_none_or(|&(known, _)| known != turn.id) {
+            if !has_arrived {
                 self.arrivals.insert(turn.session, (turn.id, now.steady));
             }
 

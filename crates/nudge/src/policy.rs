@@ -35,12 +35,17 @@ impl Case<'_> {
         self.judged.of(self.channel).any(|other| other.id.key == id.key && other.id.parts >= id.parts)
     }
 
-    /// A log that is written again passes through turns that were never its last when we looked. The times tell those
-    /// from the new turns of a log that has become shorter, unless the clock has gone back.
+    /// A copy, or a log that is being written again, can end with a turn that was never the last when we looked.
+    /// The times tell that from the new turn of a shorter log, unless the clock has gone back.
     pub(crate) fn seems_to_be_history(&self) -> bool {
-        let LastTurn { number, at, .. } = *self.turn;
-        self.last_of_session()
-            .is_some_and(|last| number < last.turn && at.is_some() && at <= last.turn_at && last.judged_at <= self.now)
+        let LastTurn { origin, number, at, .. } = *self.turn;
+        let is_later = |other: &JudgedTurn| {
+            number < other.turn && at.is_some() && at <= other.turn_at && other.judged_at <= self.now
+        };
+        match self.last_of_session() {
+            Some(last) => is_later(last),
+            None => self.judged.of(self.channel).filter(|other| other.origin == origin).any(is_later),
+        }
     }
 
     /// The heaviest verdict that the channel has told of in this stretch.
@@ -63,9 +68,9 @@ impl Case<'_> {
     ///
     /// Turns that came in one read with it are among them, since a fork or an undo can make any of them the last.
     pub(crate) fn conclude(&self, told: Verdict) -> Vec<JudgedTurn> {
-        let LastTurn { session, number, id, at, ref stretch, .. } = *self.turn;
+        let LastTurn { session, origin, number, id, at, ref stretch, .. } = *self.turn;
         let (channel, judged_at) = (self.channel, self.now);
-        let last = JudgedTurn { channel, session, turn: number, id, turn_at: at, judged_at, told };
+        let last = JudgedTurn { channel, session, origin, turn: number, id, turn_at: at, judged_at, told };
         let mut turns = vec![last];
         if let Some(stretch) = stretch {
             let earlier = stretch.recent_turns().skip(1).map(|(turn, key)| {

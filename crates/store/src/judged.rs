@@ -25,6 +25,8 @@ pub struct JudgedTurn {
     pub channel: Channel,
     /// A hash of the agent's name and the session's id.
     pub session: u64,
+    /// The key of the session's first turn, which its copies share.
+    pub origin: u64,
     pub turn: u32,
     #[serde(flatten)]
     pub id: TurnId,
@@ -130,7 +132,8 @@ impl JudgedTurns {
     ///
     /// A note is an empty file that says all in its name, since a full disk mostly has room for that.
     pub fn leave_note(&mut self, turn: &JudgedTurn) -> bool {
-        let Ok(turn) = serde_json::to_string(turn) else { return false };
+        // A name has at most 255 bytes.
+        let Ok(turn) = serde_json::to_string(&JudgedTurn { turn_at: None, ..*turn }) else { return false };
         let mut places = self.note_folders.iter().map(|folder| folder.join(format!("{}{turn}", self.judge.name())));
         let Some(note) = places.find(|note| files::open_to_append(note).is_ok()) else { return false };
         self.notes.push(note);
@@ -149,7 +152,7 @@ mod tests {
     fn turn(session: u64, turn: u32) -> JudgedTurn {
         let (id, judged_at) = (TurnId { key: u64::MAX - u64::from(turn), parts: u32::MAX }, Timestamp::MAX);
         let (turn_at, told) = (Some(judged_at), Verdict::Bloated);
-        JudgedTurn { channel: Channel::Desktop, session, turn, id, turn_at, judged_at, told }
+        JudgedTurn { channel: Channel::Desktop, session, origin: u64::MAX, turn, id, turn_at, judged_at, told }
     }
 
     #[test]
@@ -173,7 +176,7 @@ mod tests {
         let open = || JudgedTurns::open(Judge::Daemon, folder.path(), None);
         assert!(open().leave_note(&turn(u64::MAX, u32::MAX)));
         open().save().unwrap();
-        assert_eq!(open().turns, [turn(u64::MAX, u32::MAX)]);
+        assert_eq!(open().turns, [JudgedTurn { turn_at: None, ..turn(u64::MAX, u32::MAX) }]);
         assert_eq!(fs::read_dir(folder.path().join(FOLDER)).unwrap().count(), 1);
     }
 }

@@ -50,7 +50,7 @@ enum Step {
     Remove,
     /// The log is written again, and read at every line.
     Rewrite,
-    ClockStep(i64),
+    SetClock(i64),
 }
 
 fn step() -> impl Strategy<Value = Step> {
@@ -68,7 +68,7 @@ fn step() -> impl Strategy<Value = Step> {
         1 => (0..60_usize).prop_map(Step::Undo),
         1 => Just(Step::Remove),
         1 => Just(Step::Rewrite),
-        2 => clock_step().prop_map(Step::ClockStep),
+        2 => clock_step().prop_map(Step::SetClock),
     ]
 }
 
@@ -170,7 +170,7 @@ impl World {
                     assert_eq!(self.ask_daemon(&state.summary(&self.settings, self.now.wall)), []);
                 }
             }
-            Step::ClockStep(seconds) => self.step_clock(seconds),
+            Step::SetClock(seconds) => self.step_clock(seconds),
             Step::Fork(_) | Step::Undo(_) | Step::Remove => {}
         }
         self.pass(Duration::from_millis(1100));
@@ -241,7 +241,7 @@ fn a_failed_send_is_not_taken_for_history_once_the_clock_has_caught_up() {
     let mut world = World::new(Agent::Gptme);
     let turns = [Step::Turns(vec![20_000]), Step::Turns(vec![20_000; 2])];
     let outage = Step::Outage { tokens: 85_000, clock_step: None };
-    for step in turns.into_iter().chain([Step::ClockStep(-20), Step::Undo(0), outage]) {
+    for step in turns.into_iter().chain([Step::SetClock(-20), Step::Undo(0), outage]) {
         world.take(step, 0);
     }
 }
