@@ -1,5 +1,6 @@
 //! A map of a session: its runs of exploring, editing, verifying and delegating.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -98,11 +99,14 @@ impl Mapper {
 
     pub fn finish(self) -> Vec<Phase> {
         let mut phases: Vec<Phase> = Vec::new();
+        // Where each tool is in the last phase's list.
+        let mut places = HashMap::new();
         for (turn, number) in self.turns.into_iter().zip(1..) {
             let Some(tokens) = turn.tokens else { continue };
             let goes_on = turn.prompt.is_none()
                 && phases.last().is_some_and(|last| turn.activity.is_none_or(|own| own == last.activity));
             if !goes_on {
+                places = HashMap::new();
                 let activity = turn.activity.unwrap_or(Activity::Exploring);
                 phases.push(Phase {
                     activity,
@@ -119,10 +123,11 @@ impl Mapper {
             phase.tokens = tokens;
             phase.skills.extend(turn.skills);
             for name in turn.tools {
-                match phase.tools.iter_mut().find(|tool| tool.name == name) {
-                    Some(tool) => tool.calls += 1,
-                    None => phase.tools.push(ToolUse { name, calls: 1 }),
-                }
+                let place = *places.entry(name).or_insert_with_key(|name| {
+                    phase.tools.push(ToolUse { name: name.clone(), calls: 0 });
+                    phase.tools.len() - 1
+                });
+                phase.tools[place].calls += 1;
             }
         }
         for phase in &mut phases {

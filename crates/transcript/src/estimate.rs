@@ -24,7 +24,7 @@ impl Estimate {
             Kind::Compaction { .. } => self.bytes = 0,
             // Sizing every text would slow down the logs that have no need of it.
             _ if self.is_measured && self.replies_without_usage == 0 => {}
-            _ => self.bytes += bytes_of(kind),
+            _ => self.bytes += kind.bytes(),
         }
     }
 
@@ -44,14 +44,17 @@ impl Estimate {
     }
 }
 
-fn bytes_of(kind: &Kind<'_>) -> u64 {
-    let (text, images) = match kind {
-        Kind::Prompt { text, images } => (text, *images),
-        Kind::ToolResult(result) => (&result.text, result.images),
-        Kind::Text { text } | Kind::Thinking { text, .. } => (text, 0),
-        Kind::ToolCall(call) => (&call.input, 0),
-        Kind::Injection(injection) => (&injection.text, 0),
-        _ => return 0,
-    };
-    text.size() as u64 + u64::from(images) * USUAL_IMAGE_TOKENS * BYTES_PER_TOKEN
+impl Kind<'_> {
+    /// About how much it adds to the context.
+    pub fn bytes(&self) -> u64 {
+        let (text, images) = match self {
+            Self::Prompt { text, images } => (text, *images),
+            Self::ToolResult(result) => (&result.text, result.images),
+            Self::Text { text } | Self::Thinking { text, .. } => (text, 0),
+            Self::ToolCall(call) => (&call.input, 0),
+            Self::Injection(injection) => (&injection.text, 0),
+            _ => return 0,
+        };
+        text.size() as u64 + u64::from(images) * USUAL_IMAGE_TOKENS * BYTES_PER_TOKEN
+    }
 }

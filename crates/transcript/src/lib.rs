@@ -76,4 +76,4 @@ pub use time::parse_time;
 pub use title::is_small_talk;
 pub use tokens::{BYTES_PER_TOKEN, CONTEXT_BYTES_PER_TOKEN, OUTPUT_BYTES_PER_TOKEN, USUAL_IMAGE_TOKENS};
 pub use touch::Touch;
-pub use tree_size::fits_a_tree;
+pub use tree_size::{fits_a_tree, json_tree};

@@ -6,6 +6,8 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
+use serde_json::Value;
+
 use crate::limits::MAX_VALUES;
 
 const MAX_DEPTH: usize = 100;
@@ -13,6 +15,12 @@ const MAX_DEPTH: usize = 100;
 /// Whether `document` is well formed, and neither too deep nor of too many values.
 pub fn fits_a_tree<'de>(document: impl Deserializer<'de>) -> bool {
     Count { depth: 0, values: &mut 0 }.deserialize(document).is_ok()
+}
+
+/// JSON from a log as a tree, unless it is malformed or too large for one.
+pub fn json_tree(text: &str) -> Option<Value> {
+    // A short text cannot have too many values, and serde_json limits the depth itself.
+    (text.len() <= MAX_VALUES || json_fits_a_tree(text)).then(|| serde_json::from_str(text).ok())?
 }
 
 pub(crate) fn json_fits_a_tree(text: &str) -> bool {

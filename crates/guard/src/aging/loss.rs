@@ -6,6 +6,9 @@ use transcript::Kind;
 
 use super::words;
 
+/// Beyond this many, the words of earlier epochs count as new again.
+const MAX_SEEN: usize = 1_000_000;
+
 #[derive(Default)]
 pub(super) struct Loss {
     seen: HashSet<u64>,
@@ -52,6 +55,9 @@ impl Loss {
 
     /// What a reset takes out of the context is no loss of ours.
     pub(super) fn begin_epoch(&mut self) {
+        if self.seen.len() > MAX_SEEN {
+            self.seen.clear();
+        }
         self.waiting.clear();
         self.first_shown_by.clear();
     }

@@ -14,6 +14,11 @@ use super::loss::Loss;
 use super::{Edit, NextRequest, Planner};
 use crate::{Kept, arrival};
 
+/// No context holds this much, so its log must have left out a reset. Each pass goes through all of an epoch.
+const MAX_EPOCH_BYTES: u64 = 12 << 20;
+/// What even an empty event counts towards that.
+const EVENT_BYTES: u64 = 256;
+
 /// Where the guard acts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -91,6 +96,7 @@ pub struct Replay {
     removed: HashMap<u64, u64>,
     /// Whether an edit since the latest request has changed what was cached.
     is_cache_broken: bool,
+    epoch_bytes: u64,
     /// The time of the latest event.
     now: Option<Timestamp>,
 }
@@ -98,7 +104,7 @@ pub struct Replay {
 impl Replay {
     pub fn new(mode: Mode, prices: PriceList) -> Self {
         let (planner, (loss, edits, requests, removed)) = (Planner::new(prices), Default::default());
-        Self { mode, planner, loss, edits, requests, removed, is_cache_broken: false, now: None }
+        Self { mode, planner, loss, edits, requests, removed, is_cache_broken: false, epoch_bytes: 0, now: None }
     }
 
     /// `scorer` has not been fed `event` yet.
@@ -113,7 +119,11 @@ impl Replay {
         }
         // A log does not always announce a reset.
         let begins_epoch = matches!(&event.kind, Kind::Reply(reply) if scorer.would_begin_epoch(reply, rules));
-        if begins_epoch || matches!(event.kind, Kind::Compaction { .. } | Kind::Rewind) {
+        self.epoch_bytes += EVENT_BYTES + event.kind.bytes();
+        let is_reset =
+            self.epoch_bytes > MAX_EPOCH_BYTES || matches!(event.kind, Kind::Compaction { .. } | Kind::Rewind);
+        if begins_epoch || is_reset {
+            self.epoch_bytes = 0;
             self.planner.begin_epoch();
             self.loss.begin_epoch();
             self.removed.clear();

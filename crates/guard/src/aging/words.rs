@@ -1,7 +1,7 @@
 //! Distinctive words: the paths, identifiers and long numbers that a model cannot guess.
 
 use serde_json::Value;
-use transcript::{Kind, hash};
+use transcript::{Kind, hash, json_tree};
 
 const SHORTEST: usize = 6;
 const JOINERS: [char; 3] = ['.', '/', '-'];
@@ -29,7 +29,7 @@ pub(super) fn written(kind: &Kind<'_>) -> Vec<u64> {
         Kind::ToolCall(call) => {
             let input = call.input.decode();
             // In raw JSON, the `n` of an escaped line break would stick to the next word.
-            serde_json::from_str(&input).map_or_else(|_| hashes(&input).collect(), |value| in_json(&value))
+            json_tree(&input).map_or_else(|| hashes(&input).collect(), |value| in_json(&value))
         }
         _ => Vec::new(),
     }

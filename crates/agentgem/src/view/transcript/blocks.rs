@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anstyle::Style;
 use hygiene::{counted, short};
-use serde_json::Value;
+
 use similar::{ChangeTag, TextDiff};
 use transcript::{
     Action, Call, Change, Event, Injection, Kind, Source, Text, Todo, TodoState, ToolResult, one_line, outline,
@@ -24,6 +24,8 @@ const OF_PROSE: Keep = Keep(60, 10);
 const OF_CODE: Keep = Keep(20, 0);
 const OF_OUTPUT: Keep = Keep(6, 4);
 const OF_ASIDES: Keep = Keep(3, 0);
+/// Even under `--full`, since a line that is drawn takes hundreds of bytes.
+const OF_ANYTHING: Keep = Keep(100_000, 1_000);
 /// For when there is no terminal to measure.
 const WIDEST_FOLDED_LINE: usize = 400;
 const DIFF_TIMEOUT: Duration = Duration::from_millis(200);
@@ -58,8 +60,9 @@ impl Blocks {
     }
 
     /// Draws only the lines that stay, since highlighting the others would be wasted.
-    fn folded<T>(&self, items: &[T], Keep(head, tail): Keep, draw: impl Fn(&[T]) -> Vec<Line>) -> Vec<Line> {
-        if self.is_full || items.len() <= head + tail + 1 {
+    fn folded<T>(&self, items: &[T], keep: Keep, draw: impl Fn(&[T]) -> Vec<Line>) -> Vec<Line> {
+        let Keep(head, tail) = if self.is_full { OF_ANYTHING } else { keep };
+        if items.len() <= head + tail + 1 {
             return draw(items);
         }
         let note = Line::of(DIM, &format!("… {} more lines", items.len() - head - tail));
@@ -173,7 +176,7 @@ fn marked(style: Style, marker: &str, lines: impl IntoIterator<Item = Line>) -> 
 /// Some tools answer with one line of JSON, which may only wrap their real output.
 fn unescaped(output: &str) -> Cow<'_, str> {
     let is_escaped = output.starts_with("{\"") && output.contains("\\n") && !output.trim_end().contains('\n');
-    match is_escaped.then(|| serde_json::from_str::<Value>(output).ok()).flatten() {
+    match is_escaped.then(|| transcript::json_tree(output)).flatten() {
         Some(value) => value["output"]
             .as_str()
             .filter(|_| value["metadata"].is_object())

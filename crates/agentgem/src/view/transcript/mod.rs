@@ -21,6 +21,8 @@ use super::style::{self, ACCENT, DIM, Paint, WARN};
 const GUTTER: usize = 13;
 /// Shorter output is as quick to read as a note that it is the same.
 const SHORTEST_REPEAT: usize = 300;
+/// So many lines are printed without waiting for their turn's size.
+const MAX_UNLABELLED: usize = 10_000;
 
 pub(crate) struct Printer<'a> {
     out: &'a mut dyn Write,
@@ -102,7 +104,7 @@ impl<'a> Printer<'a> {
             Kind::ToolResult(result) => self.result(result, event.turn),
             _ => self.once_if_warning(event),
         };
-        let is_ahead = event.turn == self.turn + 1;
+        let is_ahead = event.turn == self.turn + 1 && self.unlabelled.len() < MAX_UNLABELLED;
         self.unlabelled.extend(lines);
         if is_ahead || self.unlabelled.is_empty() { Ok(()) } else { self.release() }
     }
