@@ -8,6 +8,7 @@ mod clients;
 mod crashes;
 mod delivery;
 mod files;
+mod limits;
 mod process;
 mod rig;
 mod soak;

@@ -11,6 +11,8 @@ use crate::turn::{Growth, TurnSummary};
 use crate::{Cause, Point, Rules, Scorer, Verdict};
 
 const LISTED_JUMPS: usize = 10;
+/// Far more than a picture has room for.
+const MAX_MARKERS: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Timeline {
@@ -60,7 +62,7 @@ impl Recorder {
     pub fn observe(&mut self, event: &Event<'_>, scorer: &Scorer, rules: &Rules) {
         match &event.kind {
             Kind::Reply(_) => self.turns.extend(scorer.open_turn(rules)),
-            Kind::ToolCall(call) if !event.aside => {
+            Kind::ToolCall(call) if !event.aside && self.markers.len() < MAX_MARKERS => {
                 let kind = match call.action {
                     Action::Skill(_) => Cause::Skill,
                     Action::Delegate { .. } => Cause::Subagent,

@@ -4,6 +4,7 @@ pub mod agent_files;
 mod config;
 mod folders;
 mod hashes;
+mod large_files;
 mod machine;
 mod project;
 mod settings;

@@ -1,6 +1,6 @@
 //! Gives readers the environment and the agents' settings files.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use std::path::{Path, PathBuf};
@@ -12,10 +12,16 @@ use serde_json::Value;
 use store::windows::ReportedWindows;
 use transcript::{Host, Syntax, WindowHint};
 
+use crate::large_files::LargeFiles;
 use crate::{Folders, agent_files};
 
 /// gptme has a settings file for each conversation, so a scan would otherwise keep thousands.
 const MAX_FILES_KEPT: usize = 256;
+/// Of their text, which is far smaller than what it is parsed into.
+const MAX_BYTES_KEPT: u64 = 512 << 10;
+
+static LARGE_SETTINGS: LargeFiles<Arc<Value>> = LargeFiles::new();
+static LARGE_TEXTS: LargeFiles<Arc<str>> = LargeFiles::new();
 
 /// It remembers the files that it has read, so make a new one for each pass.
 pub struct Machine {
@@ -23,6 +29,7 @@ pub struct Machine {
     has_variables: bool,
     windows: ReportedWindows,
     files: RefCell<HashMap<PathBuf, Arc<Value>>>,
+    bytes_kept: Cell<u64>,
     /// An agent has one or two of these, whatever the number of its sessions.
     texts: RefCell<HashMap<PathBuf, Arc<str>>>,
     listings: RefCell<HashMap<PathBuf, Vec<PathBuf>>>,
@@ -30,11 +37,14 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(folders: &Folders) -> Self {
+        LARGE_SETTINGS.drop_old();
+        LARGE_TEXTS.drop_old();
         Self {
             home: folders.home.clone(),
             has_variables: true,
             windows: ReportedWindows::in_folder(&folders.data),
             files: RefCell::default(),
+            bytes_kept: Cell::default(),
             texts: RefCell::default(),
             listings: RefCell::default(),
         }
@@ -77,7 +87,8 @@ impl Host for Machine {
 
     fn text(&self, path: &Path) -> Arc<str> {
         let mut texts = self.texts.borrow_mut();
-        Arc::clone(texts.entry(path.to_owned()).or_insert_with(|| agent_files::text(path).into()))
+        let read = || LARGE_TEXTS.get(path, || agent_files::text(path).into()).0;
+        Arc::clone(texts.entry(path.to_owned()).or_insert_with(read))
     }
 
     fn settings(&self, path: &Path, syntax: Syntax) -> Arc<Value> {
@@ -85,10 +96,14 @@ impl Host for Machine {
         if let Some(known) = files.get(path) {
             return Arc::clone(known);
         }
-        if files.len() == MAX_FILES_KEPT {
+        if files.len() == MAX_FILES_KEPT || self.bytes_kept.get() > MAX_BYTES_KEPT {
             files.clear();
+            self.bytes_kept.set(0);
         }
-        Arc::clone(files.entry(path.to_owned()).or_insert_with(|| Arc::new(agent_files::settings(path, syntax))))
+        let (settings, bytes) = LARGE_SETTINGS.get(path, || Arc::new(agent_files::settings(path, syntax)));
+        self.bytes_kept.update(|kept| kept.saturating_add(bytes));
+        files.insert(path.to_owned(), Arc::clone(&settings));
+        settings
     }
 
     fn window_hint(&self, session: &str) -> Option<WindowHint> {

@@ -124,7 +124,8 @@ impl Tracker {
             _ => None,
         };
         let unread = log.source().stamp(log)?.size.saturating_sub(fold.as_ref().map_or(0, |fold| fold.bytes_read()));
-        if unread > max_bytes {
+        // The size of a compressed log says little of how long it takes.
+        if unread > max_bytes || max_bytes < u64::MAX && !log.source().can_seek(log) {
             return Ok(Read::TooMuch(fold));
         }
         let mut fold = fold.unwrap_or_else(|| Box::new(Fold::new(log.clone(), machine)));
