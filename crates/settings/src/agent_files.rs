@@ -44,14 +44,18 @@ pub(crate) fn settings(path: &Path, syntax: Syntax) -> Value {
 }
 
 fn parse(text: &str, syntax: Syntax) -> Option<Value> {
-    let may_open_table = |byte: &u8| b"[{.".contains(byte);
     match syntax {
         _ if text.trim().is_empty() => Some(Value::Null),
         Syntax::Json if fits_a_tree(&mut serde_json::Deserializer::from_str(text)) => serde_json::from_str(text).ok(),
         Syntax::Json5 if fits_a_tree(&mut json5::Deserializer::from_str(text)) => json5::from_str(text).ok(),
-        Syntax::Toml if text.bytes().filter(may_open_table).count() <= MAX_TOML_TABLES => toml::from_str(text).ok(),
+        Syntax::Toml if toml_fits_a_tree(text) => toml::from_str(text).ok(),
         _ => None,
     }
+}
+
+pub fn toml_fits_a_tree(text: &str) -> bool {
+    let may_open_table = |byte: &u8| b"[{.".contains(byte);
+    text.len() as u64 <= MAX_TOML_BYTES && text.bytes().filter(may_open_table).count() <= MAX_TOML_TABLES
 }
 
 fn note<T>(path: &Path, outcome: io::Result<T>) -> Option<T> {

@@ -104,7 +104,7 @@ fn arguments_of_millions_of_values_in_a_string_stay_text() {
     let events = &rig.capped_json(&["show", &log.id])["events"];
     assert!(events.as_array().unwrap().iter().any(|event| event["input"] == *arguments));
     assert_eq!(rig.capped_json(&["search", "zebra"])["hits"][0]["kind"], "call");
-    assert_eq!(rig.capped_json(&["guard", "replay", &log.id])["sent_tokens"], 10_000);
+    assert_eq!(rig.capped_json(&["guard", "replay", &log.id])["saved_tokens"], 0);
 }
 
 /// Each of these took time with the square of its length: hours, at this size.

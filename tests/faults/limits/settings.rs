@@ -7,7 +7,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::{MIB, Rig};
-use crate::support::{Claude, Codex, Gptme, Pi};
+use crate::support::{Claude, Codex, Gptme, Pi, until};
 
 const CONFIG: &str = ".config/agentgem/config.toml";
 const JSON_FILES: [&str; 5] = [
@@ -47,7 +47,8 @@ fn hole(path: &Path) {
 
 #[track_caller]
 fn assert_passed_over(rig: &Rig, files: &[&str], cause: &str) {
-    assert_eq!(rig.capped_json(&["usage"])["total"]["requests"], 4);
+    assert_eq!(rig.capped_json(&["sessions"])["total"], 4);
+    rig.capped(&["warm"]);
     let incomplete = rig.incomplete();
     for file in files {
         assert!(incomplete.contains(&format!("{file}: {cause}")), "{file}: {incomplete}");
@@ -66,6 +67,7 @@ fn settings_that_are_too_deep_or_too_wide_are_passed_over_and_named() {
         JSON_FILES.iter().for_each(|file| drop(rig.write(file, &json)));
         TOML_FILES.iter().for_each(|file| drop(rig.write(file, &toml)));
         assert_passed_over(&rig, &[&JSON_FILES[..], &TOML_FILES].concat(), "it is malformed, nested too deeply or");
+        assert!(rig.refusal(&["setup", "gptme"]).contains("config.toml"));
     }
 }
 
@@ -94,7 +96,7 @@ fn a_large_settings_file_counts_and_the_daemon_names_it_only_while_it_is_broken(
         (|| rig.json(&["status"])["reading"].take(), rig.report(&log.path)["context"]["limit"].take());
     assert_eq!(reading()["incomplete_files"], 1);
     rig.write(".claude/settings.json", settings(100_000));
-    crate::support::until("the new limit", || rig.json(&["status"])["sessions"][0]["context"]["limit"] != limit);
+    until("the new limit", || rig.json(&["status"])["sessions"][0]["context"]["limit"] != limit);
     assert_eq!(reading()["incomplete_files"], 0);
 }
 
@@ -116,6 +118,8 @@ fn a_config_that_is_no_file_or_too_large_is_an_error_that_stops_no_daemon() {
     assert_refused("at most 500 paths");
     replace(&rig, CONFIG, |path| fifo(&rig, path));
     assert_refused("not a regular file");
-    let _daemon = rig.start_limited(super::CAP);
-    assert!(rig.await_problem("config").contains("not a regular file"));
+    let _daemon = rig.spawn(&mut rig.watcher());
+    until("the daemon to tell of it", || rig.stderr().contains("config.toml: it is not a regular file"));
+    replace(&rig, CONFIG, |path| fs::write(path, "").unwrap());
+    until("the daemon to answer", || rig.json(&["status"])["daemon"]["ready"] == true);
 }
