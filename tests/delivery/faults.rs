@@ -93,7 +93,7 @@ fn the_notes_are_private_and_a_purge_takes_them() {
         notes.iter().map(|note| note.metadata().unwrap().permissions().mode() & 0o777).collect::<Vec<_>>(),
         [0o600]
     );
-    home.write("run/agentgem/carry/left-behind", "");
+    home.write("run/agentgem/carry/leaving-claude-0123456789abcdef-0123456789abcdef", "");
     home.text(&["uninstall", "--purge", "--yes"]);
     assert!(!home.path(".local/share/agentgem").exists() && !home.path("run/agentgem").exists());
 }

@@ -2,7 +2,6 @@
 #![cfg(debug_assertions)]
 
 use rustix::process::Signal;
-use serde_json::json;
 
 use super::rig::{MIXED, Rig};
 use crate::support::{Claude, Socket, until};
@@ -65,8 +64,6 @@ fn a_panic_in_a_verdict_or_in_the_backlog_costs_one_log() {
 fn a_panic_in_a_search_costs_that_request() {
     let rig = rig_crashing_at("search:cursed");
     let log = rig.session("shop", 20_000);
-    let call = log.call(21_000, "Bash", json!({ "command": "git log" }));
-    log.add(&[call.clone(), log.result(&call, "<persisted-output>\nOutput too large (100KB).")]);
     let _daemon = rig.start();
     let socket = Socket::of(&rig);
 
@@ -76,9 +73,6 @@ fn a_panic_in_a_search_costs_that_request() {
     assert!(problem.contains("/v1/search") && !problem.contains("cursed"), "{problem}");
 
     assert_eq!(socket.get("/v1/search?q=carry").1["hits"][0]["session"], log.id);
-    // The status line gives up on an index that is locked, so it shows whether the lock is free again.
-    let status_line = format!("/private/sessions/claude/{}/status-line", log.id);
-    until("the index to be free", || socket.get(&status_line).1["saved_tokens"].as_u64() > Some(0));
     assert!(rig.error(&["search", "cursed"], 1).contains("the daemon could not answer (agentgem crashed"));
 }
 

@@ -97,3 +97,23 @@ fn a_file_that_an_earlier_release_laid_out_anew_comes_back_to_the_byte() {
     home.text(&["uninstall"]);
     assert_eq!(fs::read_to_string(path).unwrap(), own);
 }
+
+#[test]
+fn entries_that_look_like_ours_stay_if_no_set_up_wrote_them() {
+    let home = Home::new();
+    let line = json!({ "statusLine": { "type": "command", "command": "/usr/local/bin/agentgem statusline" } });
+    let server = json!({ "type": "stdio", "command": "/opt/wrap/agentgem", "args": ["mcp"], "env": {} });
+    let servers = json!({ "mcpServers": { "agentgem": server } });
+    home.write(SETTINGS, line.to_string());
+    home.write(STATE, servers.to_string());
+    home.text(&["uninstall"]);
+    assert_eq!([read(&home, SETTINGS), read(&home, STATE)], [line, servers.clone()]);
+
+    let home = Home::new();
+    home.text(&["setup", "claude"]);
+    home.write(STATE, servers.to_string());
+    for command in [&["uninstall"][..], &["setup", "claude"]] {
+        home.text(command);
+        assert_eq!(read(&home, STATE), servers);
+    }
+}

@@ -59,3 +59,18 @@ fn a_running_daemon_keeps_its_mutes_and_takes_those_that_come_with_the_mistake()
     Claude::new(&rig, "/home/dev/blog").turn(140_000);
     rig.expect(&[]);
 }
+
+#[test]
+fn a_link_to_a_config_that_has_gone_lifts_no_mute() {
+    let rig = Rig::new();
+    let (target, link) = (rig.write("dotfiles/config.toml", ""), rig.path(".config/agentgem/config.toml"));
+    std::fs::write(&target, format!("{BY_COMMAND}mute_projects = ['shop']")).unwrap();
+    std::fs::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink(&target, link).unwrap();
+    let _daemon = rig.start();
+    std::fs::remove_file(target).unwrap();
+    assert!(rig.error(&["sessions"], 1).contains("a link to a file that is gone"));
+    until("the daemon to notice", || rig.stderr().contains("a link to a file that is gone"));
+    assert!(!rig.hook(&heavy(&rig)));
+    rig.expect(&[]);
+}

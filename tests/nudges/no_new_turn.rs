@@ -74,6 +74,21 @@ fn a_renamed_conversation_repeats_nothing_even_at_its_next_turn() {
 }
 
 #[test]
+fn nor_does_one_that_was_renamed_after_many_turns_that_no_daemon_saw() {
+    let rig = Rig::new();
+    let (daemon, mut chat) = (rig.start(), Gptme::new(&rig, "quiet-otter", "markdown"));
+    chat.reply(110_000, "Working.").replace();
+    rig.expect(&[110_000]);
+    daemon.stop(Signal::TERM);
+    (1..=20).for_each(|turn| chat.reply(110_000 + turn, "Working.").replace());
+    let folder = chat.path.parent().unwrap();
+    fs::rename(folder, folder.with_file_name("tidy")).unwrap();
+    let _daemon = rig.start();
+    rig.settle("tidy", 110_020);
+    rig.expect(&[110_000]);
+}
+
+#[test]
 fn a_copy_stays_silent_when_its_source_is_removed() {
     let rig = Rig::new();
     let (_daemon, source, copy) = (rig.start(), Claude::new(&rig, SHOP), Claude::new(&rig, SHOP));

@@ -15,8 +15,10 @@ const DIFFERS: [&str; 6] = ["diff", "colordiff", "sdiff", "diff3", "difft", "del
 const VERSION_CONTROL: [&str; 4] = ["git", "hg", "jj", "svn"];
 const SHELLS: [&str; 4] = ["sh", "bash", "zsh", "dash"];
 /// They run a command that stands among their arguments.
-const RUNNERS: [&str; 11] =
-    ["agentgem", "timeout", "xargs", "find", "fd", "stdbuf", "nohup", "ssh", "docker", "podman", "kubectl"];
+const RUNNERS: [&str; 13] = [
+    "agentgem", "timeout", "xargs", "find", "fd", "stdbuf", "nohup", "ssh", "docker", "podman", "kubectl", "uv",
+    "poetry",
+];
 const MAX_RUNNER_ARGUMENTS: usize = 12;
 const MAX_NESTING: u8 = 4;
 
@@ -37,6 +39,11 @@ pub(crate) fn is_hunk_header(line: &[u8]) -> bool {
     static PATTERN: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?-u)^(\x1b\[[0-9;]*m)*@@+ -\d+(,\d+)? [-+]\d").expect("the pattern is valid"));
     matches!(line.first(), Some(b'@' | 0x1b)) && PATTERN.is_match(line)
+}
+
+/// Whether JSON has a diff among its strings, as the tools for commits and pull requests give them.
+pub(crate) fn quotes_a_diff(text: &str) -> bool {
+    text.trim_start().starts_with(['{', '[']) && (text.contains("\"@@ -") || text.contains("\\n@@ -"))
 }
 
 fn by_tool(name: &str) -> Option<Asked> {
@@ -71,7 +78,16 @@ fn by_command(words: &[String], nesting: u8) -> Option<Asked> {
     match program {
         "agentgem" if arguments.first().is_some_and(|action| action == "recall") => Some(Asked::Recall),
         "tail" if has(&["-f", "-F", "--follow"]) => None,
+        "awk" if has(&["1", "{print}", "{ print }", "{print $0}"]) => Some(Asked::File),
         "awk" => arguments.iter().any(|word| word.contains("NR")).then_some(Asked::File),
+        "grep" | "rg" => has(&["", "^", ".*"]).then_some(Asked::File),
+        "python" | "python3" => has(&["json.tool"]).then_some(Asked::File),
+        "unzip" => has(&["-p", "-c"]).then_some(Asked::File),
+        "pr" | "fold" | "expand" | "column" | "cut" => Some(Asked::File),
+        "find" if let Some(at) = arguments.iter().position(|word| word.starts_with("-exec")) => {
+            by_command(&arguments[at + 1..], nesting + 1)
+        }
+        "gh" if arguments.iter().any(|word| word.contains("/contents/")) => Some(Asked::File),
         "jq" => has(&["."]).then_some(Asked::File),
         "gh" | "glab" => has(&["diff"]).then_some(Asked::Diff),
         _ if VIEWERS.contains(&program) => (!has(&["/dev/zero", "/dev/urandom"])).then_some(Asked::File),
@@ -137,6 +153,12 @@ mod tests {
             "ssh box 'tail -n 500 a.rs'",
             "agentgem run -- sed -n 1,400p a.rs",
             "mcp__files__read_text_file",
+            "grep -n '' a.rs",
+            "awk 1 a.rs",
+            "cut -c1-200 a.rs",
+            "uv run cat a.rs",
+            "python3 -m json.tool a.json",
+            "find . -type f -name a -o -name b -o -name c -o -name d -exec cat {} +",
         ];
         check(Some(Asked::File), &files);
         check(Some(Asked::Recall), &["cd app; '/opt/my tools/agentgem' recall 0123456789ab | sort"]);
@@ -151,10 +173,18 @@ mod tests {
             "cat > a.rs <<E\ncat b\nE\ncargo test",
             "git diff > a.patch; make",
             "tail -f a.log",
+            "make | cut -c1-200",
             "gh issue list -L 900 --json title | jq .",
             "mcp__db__query",
             "",
         ];
         check(None, &others);
+    }
+
+    #[test]
+    fn a_patch_in_json_stays_whole() {
+        let commit = |patch: &str| format!("[\n{}]", format!("{{\"patch\": \"{patch}\"}},\n").repeat(900));
+        let is_whole = |patch| crate::arrival::keep("mcp__github__get_commit", &commit(patch)).is_none();
+        assert_eq!(["@@ -1 +1 @@", "no diff"].map(is_whole), [true, false]);
     }
 }

@@ -34,16 +34,18 @@ pub struct HeavyStretch {
     last_turn: u32,
     /// Those of the last few turns, oldest first.
     keys: Vec<u64>,
+    /// Those of the first and the last nudge.
+    nudge_keys: [u64; 2],
 }
 
 impl HeavyStretch {
     pub(crate) fn begin(turn: NudgeTurn, key: u64) -> Self {
-        Self { first_nudge: turn, last_nudge: turn, last_turn: turn.turn, keys: vec![key] }
+        Self { first_nudge: turn, last_nudge: turn, last_turn: turn.turn, keys: vec![key], nudge_keys: [key; 2] }
     }
 
     pub(crate) fn extend(&mut self, turn: NudgeTurn, key: u64) {
         if turn.verdict > self.last_nudge.verdict {
-            self.last_nudge = turn;
+            (self.last_nudge, self.nudge_keys[1]) = (turn, key);
         }
         if self.keys.len() == KEYS_KEPT {
             self.keys.remove(0);
@@ -55,6 +57,12 @@ impl HeavyStretch {
     /// The number and the key of each of the last few turns, newest first.
     pub fn recent_turns(&self) -> impl Iterator<Item = (u32, u64)> {
         (1..=self.last_turn).rev().zip(self.keys.iter().rev().copied())
+    }
+
+    /// The number of the turn that has `key`, if that is a recent one or a nudge.
+    pub fn turn_of(&self, key: u64) -> Option<u32> {
+        let nudges = [self.first_nudge.turn, self.last_nudge.turn].into_iter().zip(self.nudge_keys);
+        self.recent_turns().chain(nudges).find(|&(_, known)| known == key).map(|(number, _)| number)
     }
 
     /// Whether `turn` is so far back that its key is forgotten.

@@ -3,6 +3,7 @@
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::time::UNIX_EPOCH;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,8 @@ use serde::{Deserialize, Serialize};
 /// While its stamp is the same, a file need not be opened.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stamp {
-    pub(crate) inode: u64,
+    /// Tells the file from one that takes its place.
+    pub(crate) file: u64,
     pub size: u64,
     modified_nanos: i64,
     /// Tools that keep a file's times cannot keep this one.
@@ -20,8 +22,10 @@ pub struct Stamp {
 impl Stamp {
     pub fn of(found: &Metadata) -> Self {
         let nanos = |seconds: i64, nanos: i64| seconds.saturating_mul(1_000_000_000).saturating_add(nanos);
+        // The inode of a replaced file is soon given to the next replacement.
+        let born = found.created().ok().and_then(|born| born.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
         Self {
-            inode: found.ino(),
+            file: found.ino() ^ (born.as_nanos() as u64).rotate_left(32),
             size: found.len(),
             modified_nanos: nanos(found.mtime(), found.mtime_nsec()),
             changed_nanos: nanos(found.ctime(), found.ctime_nsec()),

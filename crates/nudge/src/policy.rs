@@ -100,9 +100,8 @@ pub(crate) fn told_at<'a>(last: &LastTurn, earlier: impl Iterator<Item = &'a Jud
 /// How heavy the session of `last` had been by the turn that has this `key`, and had this `number` in `session`.
 fn peak_at(last: &LastTurn, key: u64, session: u64, number: u32) -> Verdict {
     let Some(stretch) = &last.stretch else { return Verdict::Bounded };
-    let by_key = stretch.recent_turns().find(|&(_, recent)| recent == key).map(|(number, _)| number);
     let by_number = (session == last.session && stretch.is_distant(number)).then_some(number);
-    by_key.or(by_number).map(|number| stretch.peak_at(number)).unwrap_or_default()
+    stretch.turn_of(key).or(by_number).map(|number| stretch.peak_at(number)).unwrap_or_default()
 }
 
 fn told_by_entry(last: &LastTurn, NudgeEntry { nudge, turn_key, .. }: &NudgeEntry) -> Verdict {

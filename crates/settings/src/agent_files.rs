@@ -9,10 +9,9 @@ use serde_json::Value;
 use store::files::{open_regular, read_at_most};
 use transcript::{Syntax, decode, fits_a_tree};
 
+use crate::toml_size::{MAX_TOML_BYTES, toml_fits_a_tree};
+
 const MAX_BYTES: u64 = 4 << 20;
-/// TOML cannot be measured without being loaded, which takes a hundred times its size, and a kilobyte for each table.
-const MAX_TOML_BYTES: u64 = 1 << 20;
-const MAX_TOML_TABLES: usize = 50_000;
 const MAX_REMEMBERED: usize = 100;
 
 /// With the cause for each. Files are read for many ends, all of which go on without them; only `status` tells.
@@ -51,11 +50,6 @@ fn parse(text: &str, syntax: Syntax) -> Option<Value> {
         Syntax::Toml if toml_fits_a_tree(text) => toml::from_str(text).ok(),
         _ => None,
     }
-}
-
-pub fn toml_fits_a_tree(text: &str) -> bool {
-    let may_open_table = |byte: &u8| b"[{.".contains(byte);
-    text.len() as u64 <= MAX_TOML_BYTES && text.bytes().filter(may_open_table).count() <= MAX_TOML_TABLES
 }
 
 fn note<T>(path: &Path, outcome: io::Result<T>) -> Option<T> {

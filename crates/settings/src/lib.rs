@@ -9,6 +9,7 @@ mod machine;
 mod project;
 mod settings;
 mod time_zone;
+mod toml_size;
 
 pub use config::{CarrySettings, ConfigError, GuardSettings, NudgeSettings, QuietHours, SearchSettings, SelectorName};
 pub use folders::Folders;
@@ -17,3 +18,4 @@ pub use project::{Checkout, ProjectPattern};
 pub use settings::{Root, Settings};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub use toml_size::toml_fits_a_tree;

@@ -45,6 +45,19 @@ fn hole(path: &Path) {
     fs::File::create(path).unwrap().set_len(8 << 30).unwrap();
 }
 
+/// Within the parser's own limits on dots and on brackets, and 6,000 tables deep.
+fn dotted_and_nested() -> String {
+    format!("{{{}a = ", "a.".repeat(77)).repeat(78) + "1" + &"}".repeat(78)
+}
+
+#[test]
+fn a_config_that_is_too_deep_is_an_error() {
+    let rig = Rig::new();
+    rig.configure(format!("nudge.command = {0}\ncarry = {0}", dotted_and_nested()));
+    assert!(rig.refusal(&["sessions"]).contains("nested too deeply"));
+    assert!(rig.refusal(&["doctor"]).is_empty());
+}
+
 #[track_caller]
 fn assert_passed_over(rig: &Rig, files: &[&str], cause: &str) {
     assert_eq!(rig.capped_json(&["sessions"])["total"], 4);
@@ -61,6 +74,7 @@ fn settings_that_are_too_deep_or_too_wide_are_passed_over_and_named() {
     let documents = [
         (format!("{{\"x\":{}", "[".repeat(100_000)), format!("x = {}", "[".repeat(10_000))),
         ("{\"x\":".repeat(100_000), format!("{}x = 1", "x.".repeat(40_000))),
+        ("[".repeat(200) + &"]".repeat(200), format!("x = {}", dotted_and_nested())),
         (format!("[{}1]", "[1],".repeat(MIB - 1)), format!("x = [{}]", "{a=1},".repeat(170_000))),
     ];
     for (json, toml) in documents {

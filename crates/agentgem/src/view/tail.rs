@@ -54,16 +54,9 @@ impl Tail {
             return;
         }
         let (Width(width), Height(height)) = terminal_size().unwrap_or((Width(80), Height(24)));
-        let text = String::from_utf8_lossy(&self.recent).into_owned();
-        // A row that wraps or scrolls away could not be erased.
-        let row = |line: &str| {
-            let latest = line.trim_end_matches('\r').rsplit('\r').next().unwrap_or_default();
-            let plain = style::safe(&anstream::adapter::strip_str(latest).to_string());
-            style::fit(&plain, usize::from(width).saturating_sub(1)).paint(DIM)
-        };
-        let mut rows: Vec<_> = text.rsplit('\n').take(ROWS.min(usize::from(height) / 2)).map(row).collect();
-        rows.reverse();
-        self.replace(&rows);
+        let (width, height) = (usize::from(width).saturating_sub(1), ROWS.min(usize::from(height) / 2));
+        let rows = rows(&String::from_utf8_lossy(&self.recent), width, height);
+        self.replace(&rows.iter().map(|row| row.paint(DIM)).collect::<Vec<_>>());
         (self.is_stale, self.drawn_at) = (false, Instant::now());
     }
 
@@ -77,5 +70,30 @@ impl Tail {
         }
         let mut stdout = io::stdout().lock();
         let _ = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+    }
+}
+
+/// A row that wraps or scrolls away could not be erased, so lines are cut. The unfinished one may be a question, and is
+/// spread over rows instead.
+fn rows(text: &str, width: usize, height: usize) -> Vec<String> {
+    let mut lines = text.rsplit('\n').map(|line| {
+        let latest = line.trim_end_matches('\r').rsplit('\r').next().unwrap_or_default();
+        style::safe(&anstream::adapter::strip_str(latest).to_string())
+    });
+    let unfinished = lines.next().unwrap_or_default();
+    let last_rows = textwrap::wrap(&unfinished, width.max(1)).into_iter().rev().map(String::from);
+    let mut rows: Vec<_> = last_rows.chain(lines.map(|line| style::fit(&line, width))).take(height).collect();
+    rows.reverse();
+    rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_question_is_shown_to_its_end() {
+        let text = "one\na finished line that is long\nThis cannot be undone. Go on? [y/n]";
+        assert_eq!(rows(text, 16, 4), ["a finished line…", "This cannot be", "undone. Go on?", "[y/n]"]);
     }
 }

@@ -11,8 +11,9 @@ use crate::{Excerpt, Kept, Output, asked, noted_ids};
 
 /// What stays of the `text` that `call` gave. `None` means that it stays whole.
 pub fn keep(call: &str, text: &str) -> Option<Excerpt> {
+    let is_asked_for = || asked::to_see(call).is_some() || asked::quotes_a_diff(text);
     // The line numbers of a second short form would not be those of the first.
-    if text.len() <= OVERSIZED || asked::to_see(call).is_some() || noted_ids(text).next().is_some() {
+    if text.len() <= OVERSIZED || is_asked_for() || noted_ids(text).next().is_some() {
         return None;
     }
     let mut skimmer = Skimmer::new(call);

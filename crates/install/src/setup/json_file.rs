@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::{Value, json};
+use settings::is_this_program;
 use store::record;
 
 use super::entries::{Entry, Found, SERVER, STATUS_LINE};
@@ -21,8 +22,22 @@ pub(super) struct JsonFile {
     text: JsonText,
     /// The file as it was when we last changed it, without our entries.
     backup: Option<JsonText>,
-    /// Whether anything shows that `setup` has been run for this file.
-    is_set_up: bool,
+    traces: Traces,
+}
+
+/// What shows that `setup` has been run for a file.
+#[derive(Clone, Default)]
+pub(super) struct Traces {
+    pub(super) is_set_up: bool,
+    /// Those that our hooks run. `setup` gives all entries one program, so another is the user's choice.
+    pub(super) programs: Vec<String>,
+}
+
+impl Traces {
+    fn may_be_our_program(&self, program: &str) -> bool {
+        let is_listed = self.programs.is_empty() || self.programs.iter().any(|ours| ours == program);
+        Path::new(program).is_absolute() && (is_listed || is_this_program(Path::new(program)))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +66,7 @@ impl AsRef<Change> for Plan {
 }
 
 impl JsonFile {
-    pub(super) fn read(path: &Path, is_set_up: bool) -> Result<Self> {
+    pub(super) fn read(path: &Path, traces: Traces) -> Result<Self> {
         let parse = |path: &Path, content: Content| {
             JsonText::parse(content.unwrap_or_default()).map_err(|error| {
                 anyhow!("{} is no JSON object ({error}), so nothing was changed; mend it and try again", path.display())
@@ -59,7 +74,7 @@ impl JsonFile {
         };
         let (content, backup_path) = (user_file::read(path)?, backup_of(path));
         let backup = user_file::read(&backup_path)?.map(|bytes| parse(&backup_path, Some(bytes))).transpose()?;
-        Ok(Self { path: path.to_owned(), text: parse(path, content.clone())?, content, backup, is_set_up })
+        Ok(Self { path: path.to_owned(), text: parse(path, content.clone())?, content, backup, traces })
     }
 
     /// A damaged backup would stand in the way of every set-up and removal.
@@ -72,10 +87,12 @@ impl JsonFile {
         Ok(())
     }
 
-    pub(super) fn has_ours(&self, entries: &[Entry]) -> bool {
-        let has =
-            |&entry| self.find(&self.text, entry).is_ok_and(|found| found.iter().any(|(by, _)| *by == Author::Us));
-        entries.iter().any(has)
+    /// The programs of the hooks that are just as `setup` writes them. People write a status line or a server
+    /// in the same way, but hardly a hook.
+    pub(super) fn hook_programs(&self, entries: &[Entry]) -> Vec<String> {
+        let hooks = entries.iter().filter(|entry| matches!(entry, Entry::Hook { .. }));
+        let found = hooks.flat_map(|&hook| self.find(&self.text, hook).unwrap_or_default());
+        found.filter(|(by, _)| *by == Author::Us).map(|(_, found)| found.program).collect()
     }
 
     pub(super) fn plan(&self, entries: &[Entry], options: SetupOptions) -> Result<Plan> {
@@ -116,11 +133,10 @@ impl JsonFile {
         let before_us = self.backup.as_ref().map(outline).transpose()?.map(|backup| entry.find(&backup));
         let was_there = |found: &Found| before_us.iter().flatten().any(|own| own.program == found.program);
         let author = |found: &Found| match found {
-            _ if was_there(found) || Path::new(&found.program).is_relative() => Author::User,
-            // `claude mcp add` writes just what we do.
-            Found { is_as_written: true, .. } if self.is_set_up || entry != Entry::Server => Author::Us,
-            _ if self.is_set_up => Author::Both,
-            _ => Author::User,
+            _ if !self.traces.is_set_up || was_there(found) => Author::User,
+            _ if !self.traces.may_be_our_program(&found.program) => Author::User,
+            Found { is_as_written: true, .. } => Author::Us,
+            _ => Author::Both,
         };
         Ok(entry.find(&outline(text)?).into_iter().map(|found| (author(&found), found)).collect())
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
-use settings::agent_files::toml_fits_a_tree;
+use settings::toml_fits_a_tree;
 use similar::{ChangeTag, TextDiff};
 use toml_edit::{Array, DocumentMut, Item, RawString, TableLike, Value};
 use transcript::Package;
@@ -61,7 +61,10 @@ fn text_of(content: &Content) -> Cow<'_, str> {
 fn edit(content: &Content, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<Content> {
     let bytes = content.as_deref().map_or(&[][..], Vec::as_slice);
     let body = transcript::decode_strictly(bytes)?;
-    anyhow::ensure!(toml_fits_a_tree(body), "it is over 1 MiB or has too many tables, so nothing was changed");
+    anyhow::ensure!(
+        toml_fits_a_tree(body),
+        "it is over 1 MiB, too deep or has too many tables, so nothing was changed"
+    );
     let mut config: DocumentMut = body.parse().map_err(|error: toml_edit::TomlError| {
         // Its own message would quote the line, which may hold a key.
         let line =

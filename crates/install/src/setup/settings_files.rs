@@ -8,7 +8,7 @@ use transcript::Agent;
 
 use super::entries::Entry;
 use super::folder_lock::FolderLock;
-use super::json_file::{JsonFile, Plan};
+use super::json_file::{JsonFile, Plan, Traces};
 use super::options::SetupOptions;
 use super::user_file::{self, backup_of};
 
@@ -34,24 +34,23 @@ impl Target {
         Ok(vec![Self { path: absolute(path)?, entries: Entry::in_settings(agent), noun: "hook", is_locked: false }])
     }
 
-    fn shows_set_up(&self, register: &Register) -> bool {
-        register.files().contains(&self.path)
-            || backup_of(&self.path).exists()
-            || JsonFile::read(&self.path, false).is_ok_and(|file| file.has_ours(&self.entries))
+    fn hook_programs(&self) -> Vec<String> {
+        let file = JsonFile::read(&self.path, Traces { is_set_up: true, ..Traces::default() });
+        file.map(|file| file.hook_programs(&self.entries)).unwrap_or_default()
     }
 
-    fn plan(&self, options: SetupOptions, is_set_up: bool) -> Result<Plan> {
-        JsonFile::read(&self.path, is_set_up)?.plan(&self.entries, options)
+    fn plan(&self, options: SetupOptions, traces: &Traces) -> Result<Plan> {
+        JsonFile::read(&self.path, traces.clone())?.plan(&self.entries, options)
     }
 
-    fn write(&self, options: SetupOptions, is_set_up: bool, register: &Register) -> Result<Plan> {
+    fn write(&self, options: SetupOptions, traces: &Traces, register: &Register) -> Result<Plan> {
         // The register names every file that may have entries of ours, even after a failure half-way.
         if !options.remove {
             register.note(&self.path, true)?;
         }
-        let needs_lock = self.is_locked && self.plan(options, is_set_up)?.change.is_change();
+        let needs_lock = self.is_locked && self.plan(options, traces)?.change.is_change();
         let _lock = if needs_lock { FolderLock::take(&self.path)? } else { None };
-        let plan = user_file::edit(|| self.plan(options, is_set_up))?;
+        let plan = user_file::edit(|| self.plan(options, traces))?;
         register.note(&self.path, plan.has_ours)?;
         Ok(plan)
     }
@@ -76,19 +75,25 @@ impl Target {
     }
 }
 
+fn traces_in(targets: &[Target], register: &Register) -> Traces {
+    let programs: Vec<_> = targets.iter().flat_map(Target::hook_programs).collect();
+    let is_known = |target: &Target| register.files().contains(&target.path) || backup_of(&target.path).exists();
+    Traces { is_set_up: !programs.is_empty() || targets.iter().any(is_known), programs }
+}
+
 /// Returns what to tell the user.
 pub(super) fn run(agent: Agent, targets: &[Target], options: SetupOptions, register: &Register) -> Result<String> {
-    let is_set_up = targets.iter().any(|target| target.shows_set_up(register));
     if !options.dry_run {
         targets.iter().try_for_each(|target| JsonFile::set_damaged_backup_aside(&target.path))?;
     }
+    let traces = &traces_in(targets, register);
     // A file that does not parse stops it all, before anything is written.
-    targets.iter().try_for_each(|target| target.plan(options, is_set_up).map(drop))?;
+    targets.iter().try_for_each(|target| target.plan(options, traces).map(drop))?;
 
     let (mut said, mut is_changed, mut has_own_status_line) = (Vec::new(), false, false);
     for target in targets {
         let plan =
-            if options.dry_run { target.plan(options, is_set_up) } else { target.write(options, is_set_up, register) }?;
+            if options.dry_run { target.plan(options, traces) } else { target.write(options, traces, register) }?;
         said.extend(target.describe(&plan, options));
         is_changed |= plan.change.is_change();
         has_own_status_line |= plan.has_own_status_line;
@@ -108,18 +113,23 @@ pub(super) fn run(agent: Agent, targets: &[Target], options: SetupOptions, regis
 
 /// Undoes the `usual` targets, and the files of their names that were set up under another environment.
 pub(super) fn undo_all(usual: &[Target], register: &Register) -> Result<Vec<String>> {
-    let (listed, mut done) = (register.files(), Vec::new());
-    let is_usual_set_up = usual.iter().any(|target| target.shows_set_up(register));
-    for usual in usual {
+    let listed = register.files();
+    let namesakes = |usual: &Target| {
         let others = listed.iter().filter(|path| path.file_name() == usual.path.file_name() && **path != usual.path);
-        for path in others.chain([&usual.path]) {
-            let (target, is_listed) = (Target { path: path.clone(), ..usual.clone() }, listed.contains(path));
-            JsonFile::set_damaged_backup_aside(path)?;
-            // A broken file that we never changed is none of our business.
-            if is_listed || target.plan(SetupOptions::REMOVAL, is_usual_set_up).is_ok() {
-                let plan = target.write(SetupOptions::REMOVAL, is_listed || is_usual_set_up, register)?;
-                done.extend(target.describe(&plan, SetupOptions::REMOVAL));
-            }
+        others.chain([&usual.path]).map(|path| Target { path: path.clone(), ..usual.clone() }).collect::<Vec<_>>()
+    };
+    let targets: Vec<_> = usual.iter().flat_map(namesakes).collect();
+    targets.iter().try_for_each(|target| JsonFile::set_damaged_backup_aside(&target.path))?;
+    let (is_usual_set_up, programs) = (traces_in(usual, register).is_set_up, traces_in(&targets, register).programs);
+
+    let mut done = Vec::new();
+    for target in &targets {
+        let is_listed = listed.contains(&target.path);
+        let traces = Traces { is_set_up: is_listed || is_usual_set_up, programs: programs.clone() };
+        // A broken file that we never changed is none of our business.
+        if is_listed || target.plan(SetupOptions::REMOVAL, &traces).is_ok() {
+            let plan = target.write(SetupOptions::REMOVAL, &traces, register)?;
+            done.extend(target.describe(&plan, SetupOptions::REMOVAL));
         }
     }
     Ok(done)

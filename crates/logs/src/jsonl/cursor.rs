@@ -77,9 +77,8 @@ impl Cursor {
         // A file that was written to and has not grown may have been changed somewhere in the middle.
         let was_edited = stamp.size == self.stamp.size && stamp.modified() != self.stamp.modified();
         match self.state.checksum {
-            _ if stamp.inode == self.stamp.inode && !was_edited => Ok(true),
-            Some(expected) => Ok(checksum_of(file.take(self.offset))? == expected),
-            None => Ok(false),
+            Some(expected) => Ok(stamp == self.stamp || checksum_of(file.take(self.offset))? == expected),
+            None => Ok(stamp.file == self.stamp.file && !was_edited),
         }
     }
 

@@ -96,7 +96,7 @@ impl Status {
         problems.extend(census.unreadable.first().map(|first| Problem {
             id: "logs".into(),
             detail: format!("{} cannot be read, such as {first}", counted(reading.unreadable_logs, "log")),
-            fix: "Give yourself read access to it, or move it out of the agent's folder.".into(),
+            fix: "Mend that cause, or move the file out of the agent's folder.".into(),
         }));
         let stored = store::health::unreadable_files(&settings.folders.data);
         problems.extend((!stored.is_empty()).then(|| Problem {

@@ -29,6 +29,7 @@ impl CarrySettings {
         let mut lines = text.lines().map(str::trim).skip_while(|line| !is_first(line));
         let Some(first) = lines.next() else { return Self::default() };
         let own: Vec<_> = [first].into_iter().chain(lines.take_while(|line| !line.starts_with('['))).collect();
-        toml::from_str(&own.join("\n")).map_or(off, |lines: OwnLines| lines.carry)
+        let own = Some(own.join("\n")).filter(|own| crate::toml_fits_a_tree(own));
+        own.and_then(|own| toml::from_str(&own).ok()).map_or(off, |lines: OwnLines| lines.carry)
     }
 }

@@ -82,6 +82,9 @@ impl ConfigFile {
             let hint = if key.is_none() { pasting_hint(written) } else { None };
             error(line, key.or_else(|| key_of(written)), hint.unwrap_or(cause.message().trim()).to_owned())
         };
+        if !crate::toml_fits_a_tree(text) {
+            return Err(error(None, None, "it is nested too deeply, or has too many tables".into()));
+        }
         let document = toml::Deserializer::parse(text).map_err(|cause| refusal(&cause, None))?;
         let file: Self = serde_path_to_error::deserialize(document)
             .map_err(|cause| refusal(cause.inner(), Some(cause.path().to_string())))?;

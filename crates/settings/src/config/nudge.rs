@@ -10,6 +10,7 @@ const LONGEST_VALUE: usize = 16 << 10;
 /// Each is parsed several times.
 const MAX_MENTIONS: usize = 4;
 const MAX_ENDS_TRIED: usize = 32;
+const MAX_STRAYS: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -49,15 +50,25 @@ impl NudgeSettings {
         let text = &lines.join("\n");
         let named = |name: &'static str| values(text, move |key| key == name);
         let is_hours = |key: &str| key.starts_with("quiet") && key.contains("hour");
-        let span = values(text, is_hours).find(|value| !matches!(first_line(value), "\"\"" | "''" | "false"));
-        let quiet_hours = span.and_then(|value| QuietHours::find_in(until_next_key(value)));
+        let spans = values(text, is_hours).filter(|value| !matches!(first_line(value), "\"\"" | "''" | "false"));
+        let mut spans: Vec<_> = spans.map(|value| QuietHours::find_in(until_next_key(value))).collect();
+        let mut projects: Vec<_> = values(text, |key| key.starts_with("mute")).flat_map(names_in).collect();
+        for stray in stray_strings(&lines) {
+            match QuietHours::find_in(stray) {
+                Some(hours) => spans.push(Some(hours)),
+                None if !projects.iter().any(|known| known == stray) => projects.push(stray.to_owned()),
+                None => {}
+            }
+        }
+        spans.dedup();
+        let has_mute_table = lines.iter().filter_map(|line| table_name(line)).any(|name| name.contains("mute"));
         Self {
             desktop: named("desktop").find_map(parse).unwrap_or(true),
             command: named("command").find_map(parse),
-            mute_projects: values(text, |key| key.starts_with("mute")).flat_map(names_in).collect(),
-            quiet_hours,
+            mute_projects: projects,
+            quiet_hours: spans.first().copied().flatten(),
             minimal: named("minimal").any(|value| parse(value) != Some(false)),
-            is_silence_unknown: span.is_some() && quiet_hours.is_none(),
+            is_silence_unknown: has_mute_table || !matches!(spans[..], [] | [Some(_)]),
         }
     }
 
@@ -85,10 +96,35 @@ fn values(text: &str, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = 
     assignments.take(MAX_MENTIONS).map(|rest| &rest[..rest.floor_char_boundary(LONGEST_VALUE)])
 }
 
+fn table_name(line: &str) -> Option<String> {
+    let name = first_line(line).strip_prefix('[')?.strip_suffix(']')?;
+    (!name.contains(['"', '\'', ','])).then(|| name.to_lowercase())
+}
+
+/// The strings in the nudges' table, but for the command. Whatever their key, they may be projects or hours.
+fn stray_strings<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    let (mut strings, mut is_inside) = (Vec::new(), false);
+    for line in lines {
+        if let Some(name) = table_name(line) {
+            is_inside = name.contains("nudge");
+        }
+        let mut rest = if is_inside && !line.trim_start().starts_with("command") { first_line(line) } else { "" };
+        while let Some(start) = rest.find(['"', '\''])
+            && let Some((string, after)) = rest[start + 1..].split_once(&rest[start..=start])
+            && strings.len() < MAX_STRAYS
+        {
+            strings.extend(Some(string).filter(|string| !string.is_empty()));
+            rest = after;
+        }
+    }
+    strings
+}
+
 /// The TOML value that `rest` begins with.
 fn parse<T: DeserializeOwned>(rest: &str) -> Option<T> {
     let ends = rest.match_indices(['\n', ',', '}']).map(|(end, _)| end).take(MAX_ENDS_TRIED).chain([rest.len()]);
-    let mut tables = ends.filter_map(|end| format!("value = {}", &rest[..end]).parse::<toml::Table>().ok());
+    let tries = ends.map(|end| format!("value = {}", &rest[..end])).filter(|text| crate::toml_fits_a_tree(text));
+    let mut tables = tries.filter_map(|text| text.parse::<toml::Table>().ok());
     tables.next()?.remove("value")?.try_into().ok()
 }
 
@@ -144,6 +180,9 @@ mod tests {
             "Mute-Project: ['my shop']",
             "nudge = { bogus = 1, mute_projects = ['my shop'] }",
             "[nudges]\n\"mute_projects\" = ['my shop']",
+            "[nudge]\nmute_projects ['my shop']",
+            "[nudge]\nprojects_muted = ['my shop']",
+            "[nudge]\nmute_projects = [\n[\"my shop\"]]",
         ] {
             assert_eq!(salvage(written).mute_projects, ["my shop"], "{written}");
         }
@@ -157,5 +196,11 @@ mod tests {
         }
         let is_unknown = |written| salvage(&format!("nudge.quiet_hours = {written}")).is_silence_unknown;
         assert_eq!(["'night'", "22", "'10:00pm-7:30am'", "''"].map(is_unknown), [true, true, true, false]);
+        assert_eq!(salvage("[nudge]\nquite_hours = '22:00-07:30'").quiet_hours, night);
+        for unclear in
+            ["quiet_hours = '22:00-07:30'\nquiet_hours = '12:00-13:00'", "[nudge.mute_projects]\nshop = true"]
+        {
+            assert!(salvage(unclear).is_silence_unknown, "{unclear}");
+        }
     }
 }

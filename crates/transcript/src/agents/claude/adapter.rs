@@ -9,7 +9,7 @@ use super::carry::ClaudeCarry;
 use super::layout::config_folder;
 use crate::{
     Adapter, Carry, GuardPlace, HookInput, HookOutput, Hooks, Host, Integration, SettingsFiles, Shorten, WindowHint,
-    one_line,
+    json_tree, one_line,
 };
 
 const OUTPUT_EVENT: &str = "PostToolUse";
@@ -112,7 +112,7 @@ impl Hooks for ClaudeHooks {
     }
 
     fn replace_output(&self, input: &str, shorten: &mut Shorten<'_>) -> Option<String> {
-        let mut input: ToolInput = serde_json::from_str(input).ok()?;
+        let mut input: ToolInput = serde_json::from_value(json_tree(input)?).ok()?;
         let (tool, response) = (input.tool_name.as_str(), &mut input.tool_response);
         let command = input.tool_input["command"].as_str().unwrap_or(tool);
         let (source, call, field, texts) = match tool {
