@@ -3,6 +3,7 @@
 mod agent_integration;
 mod agents;
 mod api;
+mod attention;
 mod brief;
 mod caches;
 mod console;

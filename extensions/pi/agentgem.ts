@@ -1,5 +1,5 @@
 // Installed by `agentgem setup pi`, which replaces this file; `--remove` deletes it.
-// Carries the work over a compaction or /new, and shortens old tool output.
+// Carries the work over a compaction or /new, says what the session waits for, and shortens old tool output.
 // The agentgem program decides and saves; if it fails, the session goes on as it would without it.
 
 import { execFile } from "node:child_process";
@@ -18,7 +18,7 @@ const GUARD = true;
 const CARRY = true;
 
 const GUARD_TIMEOUT_MS = 30_000;
-const CARRY_TIMEOUT_MS = 5_000;
+const HOOK_TIMEOUT_MS = 5_000;
 const BRIEF_TYPE = "agentgem-brief";
 const LARGEST_ANSWER = 256 * 1024 * 1024;
 /** A little more than the tools of Pi return at once, so that any result of theirs comes back whole. */
@@ -41,6 +41,8 @@ const RECALL_PARAMETERS = {
 } as const;
 
 type Moment = "run_start" | "checkpoint" | "run_end";
+
+type Activity = "awaits_prompt" | "awaits_answer" | "awaits_permission" | "ended";
 
 type Message = ContextEvent["messages"][number];
 type CarryEvent = { event: "compacted"; log: string } | { event: "fresh"; log?: string; previous: string };
@@ -166,7 +168,7 @@ function offerRecall(pi: ExtensionAPI, name: string) {
 /** The brief that is due, if any, and a line for the user. */
 async function fetchBrief(event: CarryEvent): Promise<{ brief: string; notice: string } | undefined> {
   try {
-    const answer = await agentgem(["hook", "--carry", "--agent", "pi"], JSON.stringify(event), CARRY_TIMEOUT_MS);
+    const answer = await agentgem(["hook", "--carry", "--agent", "pi"], JSON.stringify(event), HOOK_TIMEOUT_MS);
     const { brief, notice } = JSON.parse(answer);
     return typeof brief === "string" && typeof notice === "string" ? { brief, notice } : undefined;
   } catch {
@@ -243,8 +245,28 @@ function carry(pi: ExtensionAPI) {
   });
 }
 
+/** Tells what the log does not. Pi never waits for it. */
+function reportState(pi: ExtensionAPI) {
+  let lastReport: Promise<unknown> = Promise.resolve();
+
+  /** With no `activity`, the log tells it again. */
+  function report(ctx: ExtensionContext, activity?: Activity) {
+    const log = ctx.sessionManager.getSessionFile();
+    if (!log) return;
+    const input = JSON.stringify({ log, activity, pid: process.pid });
+    const send = () => agentgem(["hook", "--state", "--agent", "pi"], input, HOOK_TIMEOUT_MS);
+    lastReport = lastReport.then(send).catch(() => {});
+  }
+
+  pi.on("session_start", (_, ctx) => report(ctx, "awaits_prompt"));
+  pi.on("ui_prompt_start", ({ kind }, ctx) => report(ctx, kind === "confirm" ? "awaits_permission" : "awaits_answer"));
+  pi.on("ui_prompt_end", (_, ctx) => report(ctx));
+  pi.on("session_shutdown", ({ reason }, ctx) => (reason === "reload" ? undefined : report(ctx, "ended")));
+}
+
 export default function (pi: ExtensionAPI) {
   pi.on("session_start", (_, ctx) => warnOfAge(ctx));
+  reportState(pi);
   if (CARRY) carry(pi);
   if (!GUARD) return;
   guard(pi);

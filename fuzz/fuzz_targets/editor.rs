@@ -1,7 +1,9 @@
 //! The editor of the agents' JSON settings, against the same edits to a tree.
 #![no_main]
 
-// It is private to its crate, so it is compiled here once more.
+// These are private to their crate, so they are compiled here once more.
+#[path = "../../crates/install/src/setup/json_members.rs"]
+mod json_members;
 #[path = "../../crates/install/src/setup/json_text.rs"]
 mod json_text;
 

@@ -7,7 +7,7 @@ from agents.client import Client
 from agents.codex import Codex
 from agents.gptme import Gptme
 from agents.pi import Pi
-from scenarios import compaction, faults, fresh_start, in_claude, in_codex, in_gptme, in_pi
+from scenarios import compaction, faults, fresh_start, in_claude, in_codex, in_gptme, in_pi, states
 
 Scenario = Callable[[Client], None]
 
@@ -17,8 +17,8 @@ def by_name(*scenarios: Scenario) -> dict[str, Scenario]:
 
 
 CLIENTS: dict[str, type[Client]] = {"claude": Claude, "codex": Codex, "pi": Pi, "gptme": Gptme}
-COMMON = (compaction.automatic, compaction.control, compaction.manual)
-FRESH = (fresh_start.fresh, fresh_start.fresh_twice, fresh_start.after_handoff, fresh_start.two_clients)
+COMMON = (compaction.automatic, compaction.control, compaction.manual, states.states, states.states_unhooked)
+FRESH = (fresh_start.fresh, fresh_start.fresh_twice, fresh_start.after_handoff, fresh_start.two_clients, states.cleared)
 IN_PI = (in_pi.end_of_run, in_pi.overflow, in_pi.printed, in_pi.no_file, in_pi.new_with_parent, in_pi.guard)
 IN_GPTME = (in_gptme.trim, in_gptme.overflow, in_gptme.subagent, in_gptme.server)
 SCENARIOS = {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that work carries over in the real clients, each in a terminal, with a scripted model and no network.
+"""Checks carrying over and the states in the real clients, each in a terminal, with a scripted model and no network.
 
 It needs Linux, with tmux, ip and dbus-run-session; --install also needs micromamba.
 Each function under scenarios/ says what it checks, and catalog.py which client plays it.

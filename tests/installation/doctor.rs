@@ -52,3 +52,45 @@ fn a_problem_of_the_daemon_that_has_no_check_is_listed_too() {
     Claude::new(&home, "/home/dev/shop").turn(140_000);
     until("the failed command", || checks_that(&home, "fail") == ["command"]);
 }
+
+fn setup_check(home: &Home) -> (String, String) {
+    let diagnosis: Value = serde_json::from_slice(&home.run(&["doctor", "--json"]).stdout).unwrap();
+    let check = diagnosis["checks"].as_array().unwrap().iter().find(|check| check["id"] == "setup").unwrap();
+    (check["status"].as_str().unwrap().to_owned(), check["detail"].as_str().unwrap().to_owned())
+}
+
+#[test]
+fn each_part_of_a_set_up_that_runs_a_missing_program_fails() {
+    for (agent, file, after_program, part) in [
+        ("claude", ".claude/settings.json", " statusline", "status line"),
+        ("claude", ".claude/settings.json", " hook --state", "hooks"),
+        ("claude", ".claude.json", "", "MCP server"),
+        ("codex", ".codex/hooks.json", " hook --carry", "SessionStart hook"),
+        ("pi", ".pi/agent/extensions/agentgem.ts", "", "extension"),
+        ("gptme", ".config/gptme/agentgem/agentgem_carry/hooks/brief.py", "", "plugin"),
+    ] {
+        let home = Home::new();
+        home.text(&["setup", agent]);
+        let text = std::fs::read_to_string(home.path(file)).unwrap();
+        let (ours, other) = (env!("CARGO_BIN_EXE_agentgem"), home.path("old/agentgem").display().to_string());
+        home.write(file, text.replace(&format!("{ours}{after_program}"), &format!("{other}{after_program}")));
+        for why in ["is gone", "is no program"] {
+            let (status, detail) = setup_check(&home);
+            assert!(status == "fail" && detail.contains(&format!("{why}, which breaks our {part} (")), "{detail}");
+            home.write("old/agentgem", "");
+        }
+    }
+}
+
+#[test]
+fn a_part_that_is_missing_or_a_file_that_is_broken_is_named() {
+    let home = Home::new();
+    home.text(&["setup", "claude"]);
+    assert!(setup_check(&home).1.contains("it has our MCP server, hooks, status line"));
+    home.write(".claude.json", "{}");
+    assert!(
+        matches!(setup_check(&home), (status, detail) if status == "warn" && detail.contains("lacks our MCP server"))
+    );
+    home.write(".claude/settings.json", "{ \"hooks\": ");
+    assert!(matches!(setup_check(&home), (status, detail) if status == "fail" && detail.contains("no JSON object")));
+}

@@ -2,9 +2,13 @@
 
 mod demo;
 mod doctor;
+#[cfg(target_os = "linux")]
+mod live_systemd;
 mod manager;
 mod others_entries;
 mod others_files;
+#[cfg(target_os = "linux")]
+mod privacy;
 mod service;
 mod settings;
 mod silence;

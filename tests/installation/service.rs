@@ -114,6 +114,7 @@ fn the_service_takes_over_from_a_daemon_that_was_started_by_hand() {
 #[test]
 fn launchd_loads_the_job_once_and_again_at_a_restart() {
     let home = home_with(&["launchctl"]);
+    home.write("disabled", "yes");
     let said = home.text(&["service", "install"]);
     assert!(said.contains("launchctl bootstrap gui/") && said.contains("System Settings > Notifications"), "{said}");
     for action in [&["install", "--now"][..], &["install", "--now"], &["restart"], &["uninstall"], &["uninstall"]] {
@@ -121,8 +122,38 @@ fn launchd_loads_the_job_once_and_again_at_a_restart() {
     }
     let calls = take_calls(&home);
     let verbs: Vec<_> = calls.iter().map(|call| call.split(' ').next().unwrap()).collect();
-    assert_eq!(verbs, ["bootstrap", "bootout", "bootstrap", "bootout"]);
+    assert_eq!(verbs, ["enable", "bootstrap", "bootout", "enable", "bootstrap", "bootout"]);
     assert!(!home.path(PLIST).exists());
+}
+
+#[test]
+fn a_unit_that_the_first_release_put_where_systemd_does_not_look_is_moved() {
+    let mut home = home_with(&["systemctl"]);
+    home.env.insert("XDG_CONFIG_HOME", home.path("elsewhere").to_str().unwrap().into());
+    let misplaced = home.write("elsewhere/systemd/user/agentgem-warm.service", "[Unit]");
+    home.text(&["service", "install"]);
+    assert!(home.path(UNIT).exists() && !misplaced.exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_indexer_gives_way_and_the_threads_that_answer_do_not() {
+    let home = home_with(&["systemctl"]);
+    assert!(!home.text(&["service", "install", "--dry-run"]).contains("Nice="));
+    assert!(!home_with(&["launchctl"]).text(&["service", "install", "--dry-run"]).contains("Background"));
+    let daemon = home.daemon(&["--nudge"]);
+    let own = rustix::process::getpriority_process(None).unwrap();
+    let threads = fs::read_dir(format!("/proc/{}/task", daemon.0.id())).unwrap().map(|thread| thread.unwrap().path());
+    let is_lowered = |thread: &PathBuf| {
+        let id = rustix::process::Pid::from_raw(thread.file_name().unwrap().to_str().unwrap().parse().unwrap());
+        rustix::process::getpriority_process(id).is_ok_and(|priority| priority > own)
+    };
+    let lowered: Vec<_> =
+        threads.filter(is_lowered).filter_map(|thread| fs::read_to_string(thread.join("comm")).ok()).collect();
+    assert!(
+        !lowered.is_empty() && lowered.iter().all(|name| name.starts_with("index") || name == "briefs\n"),
+        "{lowered:?}"
+    );
 }
 
 #[test]

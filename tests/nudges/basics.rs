@@ -24,7 +24,7 @@ fn five_sessions_of_one_project_can_be_told_apart() {
     }
     logs[2].turn(160_000);
     let shown = desktop.expect(6);
-    assert_eq!(shown[5].replaces, shown[2].id);
+    assert_eq!((shown[5].replaces, shown[2].is_closed), (0, true));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use tokio::sync::oneshot;
+use tokio::sync::mpsc;
 
 use super::{Home, Process, WAIT_TIMEOUT, until, until_some};
 
@@ -14,7 +14,16 @@ pub(crate) struct Notification {
     pub(crate) replaces: u32,
     pub(crate) title: String,
     pub(crate) body: String,
+    /// Each key, followed by its label.
+    pub(crate) actions: Vec<String>,
+    pub(crate) is_lasting: bool,
+    pub(crate) is_closed: bool,
+    /// The connection that showed it.
+    sender: String,
 }
+
+const NAME: &str = "org.freedesktop.Notifications";
+const OBJECT: &str = "/org/freedesktop/Notifications";
 
 type Shown = Arc<Mutex<Vec<Notification>>>;
 
@@ -26,7 +35,11 @@ struct Server {
 #[zbus::interface(name = "org.freedesktop.Notifications")]
 impl Server {
     fn get_capabilities(&self) -> Vec<&'static str> {
-        vec!["body", "body-markup"]
+        vec!["actions", "body", "body-markup"]
+    }
+
+    fn close_notification(&self, id: u32) {
+        self.shown.lock().unwrap().iter_mut().filter(|shown| shown.id == id).for_each(|shown| shown.is_closed = true);
     }
 
     #[allow(clippy::too_many_arguments)]
@@ -37,14 +50,17 @@ impl Server {
         _icon: String,
         title: String,
         body: String,
-        _actions: Vec<String>,
-        _hints: HashMap<String, zbus::OwnedVariant>,
-        _timeout: i32,
+        actions: Vec<String>,
+        hints: HashMap<String, zbus::OwnedVariant>,
+        timeout: i32,
+        #[zbus(header)] header: zbus::message::Header<'_>,
     ) -> u32 {
+        let is_lasting = timeout == 0 && hints["urgency"] == zbus::OwnedVariant::from(2_u8);
+        let sender = header.sender().unwrap().to_string();
         let id = {
             let mut shown = self.shown.lock().unwrap();
             let id = if replaces == 0 { shown.len() as u32 + 1 } else { replaces };
-            shown.push(Notification { id, replaces, title, body });
+            shown.push(Notification { id, replaces, title, body, actions, is_lasting, is_closed: false, sender });
             id
         };
         if self.is_mute.load(Ordering::SeqCst) {
@@ -58,35 +74,62 @@ pub(crate) struct Desktop {
     pub(crate) bus: Process,
     shown: Shown,
     is_mute: Arc<AtomicBool>,
-    _stop: oneshot::Sender<()>,
+    /// The server stops when this is dropped.
+    clicks: mpsc::UnboundedSender<(Notification, &'static str)>,
+}
+
+/// A bus with nothing on it.
+pub(crate) fn start_bus(home: &Home) -> Process {
+    let address = &home.env["DBUS_SESSION_BUS_ADDRESS"];
+    let policy = r#"<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>"#;
+    let config = home
+        .write("bus.conf", format!("<busconfig><type>session</type><listen>{address}</listen>{policy}</busconfig>"));
+    let bus = home.spawn(home.program("dbus-daemon").arg("--nofork").arg("--config-file").arg(config));
+    until("the bus", || std::os::unix::net::UnixStream::connect(home.path("run/bus")).is_ok());
+    bus
 }
 
 impl Desktop {
     pub(crate) fn start(home: &Home) -> Self {
-        let address = home.env["DBUS_SESSION_BUS_ADDRESS"].clone();
-        let policy = r#"<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>"#;
-        let config = home.write(
-            "bus.conf",
-            format!("<busconfig><type>session</type><listen>{address}</listen>{policy}</busconfig>"),
-        );
-        let bus = home.spawn(home.program("dbus-daemon").arg("--nofork").arg("--config-file").arg(config));
-        until("the bus", || std::os::unix::net::UnixStream::connect(home.path("run/bus")).is_ok());
+        Self::on(start_bus(home), home)
+    }
 
-        let (shown, (stop, stopped), (ready, is_ready)) =
-            (Shown::default(), oneshot::channel(), std::sync::mpsc::channel());
-        let is_mute = Arc::default();
+    /// `bus` is the process that the home's bus lives and dies with.
+    pub(crate) fn on(bus: Process, home: &Home) -> Self {
+        let (address, shown, is_mute) =
+            (home.env["DBUS_SESSION_BUS_ADDRESS"].clone(), Shown::default(), Arc::default());
+        let ((clicks, mut clicked), (ready, is_ready)) = (mpsc::unbounded_channel(), std::sync::mpsc::channel());
         let server = Server { shown: Arc::clone(&shown), is_mute: Arc::clone(&is_mute) };
         std::thread::spawn(move || {
             tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
                 let builder = zbus::connection::Builder::address(address.as_str());
-                let builder = builder.serve_at("/org/freedesktop/Notifications", server);
-                let _connection = builder.name("org.freedesktop.Notifications").build().await.unwrap();
+                let connection = builder.serve_at(OBJECT, server).name(NAME).build().await.unwrap();
                 ready.send(()).unwrap();
-                let _ = stopped.await;
+                while let Some((Notification { id, sender, .. }, key)) = clicked.recv().await {
+                    connection
+                        .emit_signal(Some(sender.as_str()), OBJECT, NAME, "ActionInvoked", &(id, key))
+                        .await
+                        .unwrap();
+                }
             });
         });
         is_ready.recv_timeout(WAIT_TIMEOUT).unwrap();
-        Self { bus, shown, is_mute, _stop: stop }
+        Self { bus, shown, is_mute, clicks }
+    }
+
+    /// As real servers do, it tells only the connection that showed the notification.
+    pub(crate) fn click(&self, notification: &Notification, key: &'static str) {
+        self.clicks.send((notification.clone(), key)).unwrap();
+    }
+
+    /// Waits until the notifications that have been closed are just those with these `ids`.
+    #[track_caller]
+    pub(crate) fn expect_closed(&self, ids: &[u32]) {
+        let closed = || {
+            self.shown.lock().unwrap().iter().filter(|shown| shown.is_closed).map(|shown| shown.id).collect::<Vec<_>>()
+        };
+        until("a notification to be closed", || closed().len() >= ids.len());
+        assert_eq!(closed(), ids);
     }
 
     /// From now on it shows each notification without saying so.

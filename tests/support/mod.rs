@@ -16,7 +16,7 @@ use std::path::Path;
 
 pub(crate) use self::claude::Claude;
 pub(crate) use self::codex::Codex;
-pub(crate) use self::desktop::Desktop;
+pub(crate) use self::desktop::{Desktop, start_bus};
 pub(crate) use self::gptme::Gptme;
 pub(crate) use self::home::{Home, Process};
 pub(crate) use self::long_read::LongRead;

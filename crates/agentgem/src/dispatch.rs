@@ -9,16 +9,17 @@ use tracing::level_filters::LevelFilter;
 use crate::app::App;
 use crate::cli::{Cli, Command};
 use crate::commands::{
-    console, context, demo, doctor, embedded, guard, handoff, manual, mcp, nudges, recall, report, run, service,
+    console, context, demo, doctor, embedded, focus, guard, handoff, manual, mcp, nudges, recall, report, run, service,
     sessions, setup, show, silence, status, totals, uninstall, warm,
 };
 
 pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
-    let command = command.unwrap_or(Command::Status);
+    let command = command.unwrap_or(Command::Status(Default::default()));
     start_logging(&command);
     let app = || App::new(json);
     match command {
-        Command::Status => status::run(app()?),
+        Command::Status(arguments) => status::run(app()?, &arguments),
+        Command::Focus(arguments) => focus::run(app()?, &arguments),
         Command::Warm(arguments) => warm::run(&arguments, json),
         Command::Sessions(list) => sessions::history(app()?, list),
         Command::Hygiene { list, sort } => sessions::leaderboard(app()?, list, sort),
@@ -57,6 +58,8 @@ fn start_logging(command: &Command) {
     let usual = match command {
         // Warnings name logs, which a bug report must not. The checks cover the same ground.
         Command::Doctor(_) => LevelFilter::OFF,
+        // They would be written over the view, which has the same among its problems.
+        Command::Status(status) if status.watch => LevelFilter::OFF,
         _ if is_daemon => LevelFilter::INFO,
         _ => LevelFilter::WARN,
     };

@@ -13,9 +13,15 @@ pub fn spawn_vital(name: &'static str, work: impl FnOnce() + Send + 'static) {
     started.unwrap_or_else(|_| die());
 }
 
-/// Lets everything else go first. Only Linux has a priority for each thread.
+/// Lets everything else go first. It is for work that no hook and no nudge waits for.
 pub fn lower_thread_priority() {
-    if cfg!(target_os = "linux") {
-        let _ = rustix::process::nice(5);
+    // On Linux this holds for the thread alone.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(15);
+    #[cfg(target_os = "macos")]
+    #[allow(unsafe_code)]
+    // SAFETY: this takes no pointer, and changes only how the calling thread is scheduled.
+    unsafe {
+        libc::pthread_set_qos_class_self_np(libc::qos_class_t::QOS_CLASS_UTILITY, 0);
     }
 }

@@ -1,6 +1,7 @@
 //! The web console and the SVG timeline. It is handed answers, and never knows how they are computed.
 
 mod access;
+mod address;
 mod constants;
 mod files;
 mod markup;
@@ -17,3 +18,4 @@ pub use timeline::{Chart, View};
 pub fn router(api: Router, access: Access) -> Router {
     files::router().fallback_service(api).layer(axum::middleware::from_fn_with_state(access, access::check))
 }
+pub use address::session_page;

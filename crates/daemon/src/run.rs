@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use settings::Settings;
+use settings::{Settings, privacy};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::oneshot;
 
@@ -22,7 +22,21 @@ pub enum Ending {
 
 /// Runs the daemon until SIGTERM or SIGINT.
 pub fn run(settings: Settings, is_nudging: bool) -> Result<Ending> {
+    // launchd names its jobs there. A daemon that was started by hand has its terminal's permissions.
+    if std::env::var("XPC_SERVICE_NAME").is_ok_and(|job| job == "agentgem-warm") {
+        respect_privacy(&settings);
+    }
     block_on(serve(settings, is_nudging))
+}
+
+/// Our own program and the agents' folders are no projects, wherever the user has put them.
+fn respect_privacy(settings: &Settings) {
+    privacy::respect(&settings.folders.home);
+    let program = std::env::current_exe().ok();
+    let paths = settings.roots.iter().map(|root| &root.path).chain(&program);
+    for folder in paths.filter_map(|path| path.parent()) {
+        privacy::admit(folder);
+    }
 }
 
 /// Serves the console until SIGTERM or SIGINT, for when no daemon runs. It leaves a daemon free to start.

@@ -11,6 +11,7 @@ mod output_guard;
 pub mod pi_pass;
 mod recall;
 pub mod run;
+pub mod state_hook;
 pub mod status_line;
 
 pub use output_guard::OutputGuard;

@@ -24,5 +24,7 @@ pub fn answer(input: &str, settings: Settings) -> Result<Option<String>> {
     let DueNudge::Turn { turn, standing } = client.ask(&DueNudgeQuery(log.into()))? else { return Ok(None) };
     let (nudge, message) = standing.unzip();
     let is_ours_to_show = nudge::hook::claim(&turn, nudge.as_ref(), client.settings(), Timestamp::now());
-    Ok(message.filter(|_| is_ours_to_show).map(|message| hooks.message(&message.in_session())))
+    let (Some(nudge), Some(message), true) = (nudge, message, is_ours_to_show) else { return Ok(None) };
+    let sequence = nudge::terminal::sequence_over_ssh(&nudge, &client.settings().machine());
+    Ok(Some(hooks.message(&message.in_session(), sequence.as_deref())))
 }

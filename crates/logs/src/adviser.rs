@@ -1,26 +1,34 @@
-//! What a nudged session should do. That hangs on the machine's set-up and not on the log, so no cache holds it.
+//! Adds to a summary what hangs on the machine and not on the log, so that no cache holds it: the advice and the state.
 
 use hygiene::advice;
+use jiff::Timestamp;
 use settings::{Machine, Settings};
+use store::clients::ClientNotes;
 use transcript::Readiness;
 
-use crate::{Log, Session, Summary, short_id};
+use crate::{Log, Presence, Session, Summary, short_id};
 
 /// It remembers the agents' files that it has read, so make a new one for each answer.
 pub struct Adviser {
     machine: Machine,
+    notes: ClientNotes,
     is_carry_enabled: bool,
 }
 
 impl Adviser {
     pub fn new(settings: &Settings) -> Self {
-        Self { machine: settings.machine(), is_carry_enabled: settings.carry.enabled }
+        let notes = ClientNotes::in_folder(&settings.folders.data);
+        Self { machine: settings.machine(), notes, is_carry_enabled: settings.carry.enabled }
     }
 
-    /// The session as it is shown, with its advice.
+    /// The session as it is shown, with its advice and its state.
     pub fn session(&self, summary: &Summary) -> Session {
         let advice = |cause| format!("{cause}{}", self.remedy(summary, Some(short_id(&summary.id))));
-        summary.session(summary.standing.nudge_cause.as_ref().map(advice))
+        summary.session(summary.standing.nudge_cause.as_ref().map(advice), self.presence(summary).activity)
+    }
+
+    pub fn presence(&self, summary: &Summary) -> Presence {
+        Presence::of(summary, &self.machine, &self.notes, Timestamp::now())
     }
 
     /// What to type, in a sentence that names the session only by `id`.

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use settings::{Checkout, Settings};
 use store::state::{ColumnTail, FoldState};
-use transcript::{Depth, Event, Host, Reader, hash};
+use transcript::{Depth, Event, Host, LoggedActivity, Reader, hash};
 
 use crate::{Adviser, Bookmark, Log, Position, Session, Stamp, Summary, local_time};
 
@@ -124,7 +124,7 @@ impl Fold {
             bytes_passed += record.bytes.map_or(0, |bytes| bytes.len() as u64);
             goes_on
         })?;
-        if self.checkout.is_none() {
+        if self.checkout.as_ref().is_none_or(|checkout| checkout.is_provisional) {
             self.look_at_checkout();
         }
         self.look_up_name(host);
@@ -175,6 +175,8 @@ impl Fold {
             omissions: self.reader.omissions(),
             started: self.first_event_at.map_or(last_active, place),
             last_active,
+            activity: LoggedActivity { at: facts.activity.at.map(place), ..facts.activity },
+            briefed_at: facts.briefed_at.map(place),
             standing,
         }
     }

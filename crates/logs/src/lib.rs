@@ -11,9 +11,11 @@ mod latest;
 mod local_time;
 mod log;
 mod overview;
+mod presence;
 mod source;
 mod sources;
 mod stamp;
+mod state;
 mod summary;
 mod tier;
 
@@ -25,9 +27,11 @@ pub use fold::{Fold, Observer, Step};
 pub use latest::Latest;
 pub use log::Log;
 pub use overview::Overview;
+pub use presence::{Presence, Whereabouts};
 pub use source::{Bookmark, Found, Listing, LogSource, Position, Record};
 pub use sources::source_of;
 pub use stamp::Stamp;
+pub use state::{SessionState, WaitingFor};
 pub use summary::{Session, Summary, project_name, short_id};
 
 #[cfg(test)]

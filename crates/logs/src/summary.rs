@@ -3,10 +3,10 @@
 use hygiene::{Context, Judgement, Standing, Worst};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use transcript::{Agent, Host, Omissions, hash};
+use transcript::{Activity, Agent, Host, LoggedActivity, Omissions, hash};
 use ts_rs::TS;
 
-use crate::{Log, Stamp};
+use crate::{Log, SessionState, Stamp, WaitingFor, state};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
@@ -28,6 +28,8 @@ pub struct Summary {
     pub omissions: Omissions,
     pub started: Timestamp,
     pub last_active: Timestamp,
+    pub(crate) activity: LoggedActivity,
+    pub(crate) briefed_at: Option<Timestamp>,
     pub standing: Standing,
 }
 
@@ -46,6 +48,11 @@ pub struct Session {
     pub path: String,
     #[ts(type = "string")]
     pub last_active: Timestamp,
+    pub state: SessionState,
+    pub waiting_for: Option<WaitingFor>,
+    /// When a brief of ours entered the context that the session has now.
+    #[ts(type = "string | null")]
+    pub carried_over_at: Option<Timestamp>,
     pub turns: u32,
     pub compactions: u32,
     pub drift_score: u32,
@@ -65,6 +72,11 @@ impl Summary {
             && self.name_digest == hash(self.log.stored_name(host, &self.id).unwrap_or_default())
     }
 
+    /// Lets a LaunchAgent look at the session's project. Returns whether the log may be due for another reading.
+    pub fn admit_project(&self) -> bool {
+        self.start_folder.as_ref().is_some_and(|folder| settings::privacy::admit(folder.as_ref()))
+    }
+
     /// Subagents are no sessions, and nor are the empty files that agents leave behind.
     pub fn is_session(&self) -> bool {
         self.parent.is_none() && (self.turns > 0 || self.title.is_some())
@@ -74,7 +86,8 @@ impl Summary {
         hygiene::is_live(self.turns, self.last_active, now)
     }
 
-    pub(crate) fn session(&self, advice: Option<String>) -> Session {
+    pub(crate) fn session(&self, advice: Option<String>, activity: Activity) -> Session {
+        let (state, waiting_for) = state::of(activity);
         let Standing { context, now, worst, drift_score, compactions, sketch, .. } = self.standing.clone();
         Session {
             id: self.id.clone(),
@@ -86,6 +99,9 @@ impl Summary {
             model: self.model.clone(),
             path: self.log.path.to_string_lossy().into_owned(),
             last_active: self.last_active,
+            state,
+            waiting_for,
+            carried_over_at: self.briefed_at,
             turns: self.turns,
             compactions,
             drift_score,

@@ -31,7 +31,14 @@ pub fn claim(turn: &LastTurn, nudge: Option<&Nudge>, settings: &Settings, now: T
     }
     let log = NudgeLog::new(&folders.data);
     let told = case.told(|| log.read().unwrap_or_default());
-    let owed = nudge.filter(|nudge| told < turn.verdict && silenced_by(nudge, settings, now).is_none());
+    let mut owed = nudge.filter(|_| told < turn.verdict);
+    if let Some(reason) = owed.and_then(|nudge| silenced_by(nudge, settings, now))
+        && let Some(nudge) = owed.take()
+    {
+        let attempt =
+            Attempt { at: now, channel: Channel::Hook, outcome: Outcome::Silenced, reason: Some(reason.into()) };
+        record_once(&log, NudgeEntry::new(nudge.clone(), turn.id.key, attempt, None));
+    }
     let concluded = case.conclude(if owed.is_some() { turn.verdict } else { told });
     judged.add(&concluded);
     let is_saved = judged.save().is_ok();
@@ -42,4 +49,13 @@ pub fn claim(turn: &LastTurn, nudge: Option<&Nudge>, settings: &Settings, now: T
     let is_remembered = is_saved || is_recorded || concluded.last().is_some_and(|last| judged.leave_note(last));
     // With no way to remember it, it shows only during the turn that raised it, and not at every step from there on.
     is_remembered || nudge.turn == turn.number
+}
+
+/// A nudge that is held back is so again at each turn.
+fn record_once(log: &NudgeLog, entry: NudgeEntry) {
+    let is_alike =
+        |known: &NudgeEntry| known.nudge.is_same_as(&entry.nudge) && known.attempt.reason == entry.attempt.reason;
+    if !log.read_mentioning(&entry.nudge.session).unwrap_or_default().iter().any(is_alike) {
+        let _ = log.append(&entry);
+    }
 }

@@ -10,10 +10,11 @@ mod outbox;
 mod policy;
 mod record;
 mod silence;
+pub mod terminal;
 
 pub use delivery::{Delivery, deliveries, record_size};
 pub use last_turn::LastTurn;
 pub use message::{Message, compose};
 pub use outbox::{FIRST_RETRY, Now, Outbox, Parcel, Receipt};
-pub use silence::{set_muted, snooze};
-pub use store::nudges::{Attempt, Channel, Nudge, Outcome};
+pub use silence::{end_snooze, is_muted, set_muted, snooze};
+pub use store::nudges::{Attempt, Channel, Nudge, Outcome, Shown};

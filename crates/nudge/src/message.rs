@@ -31,10 +31,10 @@ impl Message {
         }
     }
 
-    /// What stands under the title of a notification.
+    /// What stands under the title of a notification. GNOME shows only its first line, or else joins them all.
     fn body(&self) -> String {
-        let lines = self.names.iter().chain([&self.size, &self.advice]);
-        lines.map(String::as_str).collect::<Vec<_>>().join("\n")
+        let names = self.names.iter().map(|names| format!("{names}."));
+        [self.size.clone()].into_iter().chain(names).chain([self.advice.clone()]).collect::<Vec<_>>().join("\n")
     }
 
     /// For showing inside the session, where its names would say nothing.

@@ -45,7 +45,7 @@ pub struct Parcel {
     pub nudge: Nudge,
     /// The notification that it takes the place of.
     pub previous: Option<Shown>,
-    log: Log,
+    pub log: Log,
     session: u64,
     turn: TurnId,
     /// What to remember if it arrives.
@@ -103,6 +103,18 @@ impl Outbox {
         let sessions: HashSet<u64> = recent.map(|turn| turn.session).collect();
         (!sessions.is_empty())
             .then_some(move |summary: &Summary| sessions.contains(&session_hash(summary.log.agent, &summary.id)))
+    }
+
+    /// The last notification of each session, which an earlier daemon may have left on the screen. Oldest first.
+    pub fn last_shown(&self) -> Vec<(Nudge, Shown)> {
+        let mut last: Vec<(Nudge, Shown)> = Vec::new();
+        for NudgeEntry { nudge, shown, .. } in self.record.entries() {
+            if let Some(shown) = shown {
+                last.retain(|(earlier, _)| !earlier.is_about_the_session_of(nudge));
+                last.push((nudge.clone(), shown.clone()));
+            }
+        }
+        last
     }
 
     /// Judges the session's last turn, and gives what is to be sent now.

@@ -38,7 +38,11 @@ impl QueryContext<'_> {
     }
 
     pub(crate) fn detail<T>(&self, subject: &Subject, ask: impl FnOnce(&Detail) -> T) -> Result<T> {
-        self.details.with(&self.log(subject)?, self.settings, ask)
+        let log = self.log(subject)?;
+        if let Some(summary) = self.catalog.and_then(|catalog| catalog.tracker.known_summary(&log)) {
+            summary.admit_project();
+        }
+        self.details.with(&log, self.settings, ask)
     }
 
     pub(crate) fn overview<T>(&self, subject: &Subject, ask: impl FnOnce(&Overview) -> T) -> Result<T> {

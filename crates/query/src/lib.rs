@@ -31,4 +31,5 @@ pub use question::Question;
 pub use questions::*;
 pub use route::{Request, Route};
 pub use saved::Saved;
+pub use socket::events as daemon_events;
 pub use subject::Subject;

@@ -1,7 +1,7 @@
 //! One request to the daemon. HTTP/1.0 needs no runtime and no chunk decoding, which keeps a command's start short.
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
@@ -53,6 +53,13 @@ pub(crate) fn get(folders: &Folders, target: &Target, wait: Duration, timeout: D
 
 pub(crate) fn post(folders: &Folders, route: &str, timeout: Duration) -> io::Result<Option<Reply>> {
     send(folders, &format!("POST {route}"), "", Duration::ZERO, timeout)
+}
+
+/// The lines of the daemon's events, which end when it does. `None` if no daemon is there.
+pub fn events(folders: &Folders) -> Option<impl Iterator<Item = String> + use<>> {
+    let mut stream = connect(folders)?;
+    stream.write_all(b"GET /v1/events HTTP/1.0\r\nHost: localhost\r\n\r\n").ok()?;
+    Some(BufReader::new(stream).lines().map_while(Result::ok))
 }
 
 fn send(

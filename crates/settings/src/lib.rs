@@ -6,6 +6,8 @@ mod folders;
 mod hashes;
 mod large_files;
 mod machine;
+pub mod privacy;
+pub mod processes;
 mod project;
 mod settings;
 mod time_zone;
@@ -13,7 +15,7 @@ mod toml_size;
 
 pub use config::{CarrySettings, ConfigError, GuardSettings, NudgeSettings, QuietHours, SearchSettings, SelectorName};
 pub use folders::Folders;
-pub use machine::{Machine, is_this_program};
+pub use machine::{Machine, is_this_program, variables};
 pub use project::{Checkout, ProjectPattern};
 pub use settings::{Root, Settings};
 

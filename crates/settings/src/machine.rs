@@ -10,10 +10,10 @@ use std::time::SystemTime;
 use serde_json::Value;
 
 use store::windows::ReportedWindows;
-use transcript::{Host, Syntax, WindowHint};
+use transcript::{Agent, Host, Syntax, WindowHint};
 
 use crate::large_files::LargeFiles;
-use crate::{Folders, agent_files};
+use crate::{Folders, agent_files, privacy};
 
 /// gptme has a settings file for each conversation, so a scan would otherwise keep thousands.
 const MAX_FILES_KEPT: usize = 256;
@@ -30,7 +30,7 @@ pub struct Machine {
     windows: ReportedWindows,
     files: RefCell<HashMap<PathBuf, Arc<Value>>>,
     bytes_kept: Cell<u64>,
-    /// An agent has one or two of these, whatever the number of its sessions.
+    /// These are few, or tiny.
     texts: RefCell<HashMap<PathBuf, Arc<str>>>,
     listings: RefCell<HashMap<PathBuf, Vec<PathBuf>>>,
 }
@@ -55,6 +55,12 @@ impl Machine {
     }
 }
 
+/// The variables that bear on our answers, which a process that is to give the same ones has to be handed.
+pub fn variables() -> impl Iterator<Item = &'static str> {
+    let agents = Agent::ALL.iter().flat_map(|agent| agent.profile().variables).copied();
+    agents.chain(["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "TZ", "AGENTGEM_LOG"])
+}
+
 /// Whether `path` leads to the binary that is running.
 pub fn is_this_program(path: &Path) -> bool {
     std::env::current_exe().and_then(|own| Ok(own.canonicalize()? == path.canonicalize()?)).unwrap_or(false)
@@ -70,25 +76,26 @@ impl Host for Machine {
     }
 
     fn exists(&self, path: &Path) -> bool {
-        path.exists()
+        privacy::look(path, Path::exists).unwrap_or(false)
     }
 
     fn is_this_program(&self, path: &Path) -> bool {
-        is_this_program(path)
+        privacy::look(path, is_this_program).unwrap_or(false)
     }
 
     fn modified(&self, path: &Path) -> Option<SystemTime> {
-        path.metadata().ok()?.modified().ok()
+        privacy::look(path, |path| path.metadata().ok()?.modified().ok())?
     }
 
     fn files_in(&self, folder: &Path) -> Vec<PathBuf> {
-        self.listings.borrow_mut().entry(folder.to_owned()).or_insert_with(|| store::files::list(folder)).clone()
+        let list = || privacy::look(folder, store::files::list).unwrap_or_default();
+        self.listings.borrow_mut().entry(folder.to_owned()).or_insert_with(list).clone()
     }
 
     fn text(&self, path: &Path) -> Arc<str> {
         let mut texts = self.texts.borrow_mut();
-        let read = || LARGE_TEXTS.get(path, || agent_files::text(path).into()).0;
-        Arc::clone(texts.entry(path.to_owned()).or_insert_with(read))
+        let read = |path: &Path| LARGE_TEXTS.get(path, || agent_files::text(path).into()).0;
+        Arc::clone(texts.entry(path.to_owned()).or_insert_with(|| privacy::look(path, read).unwrap_or_default()))
     }
 
     fn settings(&self, path: &Path, syntax: Syntax) -> Arc<Value> {
@@ -100,7 +107,8 @@ impl Host for Machine {
             files.clear();
             self.bytes_kept.set(0);
         }
-        let (settings, bytes) = LARGE_SETTINGS.get(path, || Arc::new(agent_files::settings(path, syntax)));
+        let read = move |path: &Path| LARGE_SETTINGS.get(path, || Arc::new(agent_files::settings(path, syntax)));
+        let Some((settings, bytes)) = privacy::look(path, read) else { return Arc::default() };
         self.bytes_kept.update(|kept| kept.saturating_add(bytes));
         files.insert(path.to_owned(), Arc::clone(&settings));
         settings

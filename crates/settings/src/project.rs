@@ -6,20 +6,34 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use transcript::paths;
 
+use crate::privacy;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checkout {
     /// The same folder in the repository's main checkout.
     pub project: String,
     /// A linked worktree's branch, for the agents that log none.
     pub branch: Option<String>,
+    /// Whether the folder could not be looked at, so that a later try may tell more.
+    pub is_provisional: bool,
 }
 
 impl Checkout {
     pub fn of(folder: &str) -> Self {
-        // A worktree that was removed can still be told by where it lay.
-        let owner = || paths::worktree_owner(folder).or_else(|| sibling_owner(folder));
-        let by_name = || Self { project: owner().unwrap_or(folder).to_owned(), branch: None };
-        Self::linked(Path::new(folder)).unwrap_or_else(by_name)
+        let by_name = || Self {
+            project: paths::worktree_owner(folder).unwrap_or(folder).to_owned(),
+            branch: None,
+            is_provisional: true,
+        };
+        privacy::look(Path::new(folder), |folder| Self::look_at(&folder.to_string_lossy())).unwrap_or_else(by_name)
+    }
+
+    fn look_at(folder: &str) -> Self {
+        Self::linked(Path::new(folder)).unwrap_or_else(|| {
+            // A worktree that was removed can still be told by where it lay.
+            let owner = paths::worktree_owner(folder).or_else(|| sibling_owner(folder));
+            Self { project: owner.unwrap_or(folder).to_owned(), branch: None, is_provisional: false }
+        })
     }
 
     fn linked(folder: &Path) -> Option<Self> {
@@ -32,7 +46,7 @@ impl Checkout {
         let project = paths::resolve(main.to_str(), folder.strip_prefix(top).ok()?.to_str()?);
         let branch =
             first_line(&own.join("HEAD")).and_then(|head| Some(head.strip_prefix("ref: refs/heads/")?.to_owned()));
-        Some(Self { project, branch })
+        Some(Self { project, branch, is_provisional: false })
     }
 }
 

@@ -9,7 +9,7 @@ use regex::Regex;
 use crate::files;
 
 /// Patterns for the names of the files in one folder.
-type Names = &'static [&'static str];
+pub(crate) type Names = &'static [&'static str];
 /// Folders, each relative to one root and listed before the one that holds it, with the names of their files.
 pub type Tree = &'static [(&'static str, Names)];
 
@@ -26,6 +26,7 @@ pub(crate) const CATALOG: Tree = &[
 pub const DATA: Tree = &[
     ("outputs", &[r"\.?[0-9a-f]{12}", r"\.expired"]),
     ("carry", CARRY),
+    ("clients", CLIENTS),
     ("judged", JUDGED),
     (
         "",
@@ -46,6 +47,7 @@ const SLED_BLOBS: Names = &["[0-9]+"];
 const SLED_FILES: Names = &["conf", "db", r"snap\.[0-9A-F]{16}(\.generating)?"];
 const JUDGED: Names = &[r"(daemon|hook)\.jsonl", r#"(daemon|hook)\{"channel":.*\}"#, "command-[0-9a-f]{16}"];
 pub(crate) const DETAILS: Names = &["[0-9a-f]{16}"];
+pub(crate) const CLIENTS: Names = &["client-[a-z]+-[0-9a-f]{16}"];
 pub(crate) const CARRY: Names = &["(handoff|previous|leaving)-[a-z]+(-[0-9a-f]{16}){1,2}"];
 
 /// The trees in the `cache` folder, each with its root, and inner ones first.

@@ -2,6 +2,7 @@
 
 pub mod carry;
 pub mod catalogs;
+pub mod clients;
 pub mod details;
 pub mod files;
 pub mod guard_ledger;
@@ -9,6 +10,7 @@ pub mod health;
 pub mod index;
 pub mod inventory;
 pub mod judged;
+pub mod notes;
 pub mod nudges;
 pub mod outputs;
 pub mod record;

@@ -71,7 +71,7 @@ pub struct Attempt {
     pub reason: Option<String>,
 }
 
-/// Which notification on which server shows a nudge, so that the session's next one can replace it.
+/// Which notification on which server shows a nudge, so that it can be taken back.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shown {
     pub server: String,

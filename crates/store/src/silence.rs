@@ -14,6 +14,9 @@ use crate::record::{self, Unreadable};
 #[serde(default)]
 pub struct Silence {
     pub snoozed_until: Option<Timestamp>,
+    /// The first release noted no start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snoozed_at: Option<Timestamp>,
     pub muted: Vec<Muted>,
     /// What a later release has added is written back as it was.
     #[serde(flatten)]

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Carry, Host, WindowHint};
+use crate::{Carry, ClientSigns, Host, WindowHint};
 
 pub trait Adapter: Sync {
     /// What `setup` changes on this machine.
     fn integration(&self, host: &dyn Host) -> Integration;
 
     fn carry(&self) -> &'static dyn Carry;
+
+    fn signs(&self) -> &'static dyn ClientSigns;
 
     fn guard(&self) -> GuardPlace;
 
@@ -46,7 +48,7 @@ pub enum Integration {
     Settings(SettingsFiles),
     /// A file of ours that the agent loads.
     Extension(Extension),
-    /// Only the carry hook, in this JSON file.
+    /// Only the hooks for carrying over and for the state, in this JSON file.
     HookFile(PathBuf),
 }
 
@@ -110,8 +112,8 @@ pub trait Hooks: Sync {
     /// The window that the input of a status line reports.
     fn window(&self, input: &str) -> Option<WindowHint>;
 
-    /// The answer that shows `text` to the user.
-    fn message(&self, text: &str) -> String;
+    /// The answer that shows `text` to the user, and has the client send an escape `sequence` to its terminal.
+    fn message(&self, text: &str, sequence: Option<&str>) -> String;
 
     /// Offers each text of a tool's result to `shorten`. Returns the answer that puts the short forms in their place.
     fn replace_output(&self, input: &str, shorten: &mut Shorten<'_>) -> Option<String>;

@@ -11,7 +11,10 @@ use crate::brief;
 use crate::json::Json;
 use crate::scan::Malformed;
 use crate::typed::{self, Split};
-use crate::{Adapter, Event, Facts, Host, Kind, Launch, Layout, Reply, Seen, Source, Spend, Terms, Text, Usage};
+use crate::{
+    Activity, Adapter, Event, Facts, Host, Kind, Launch, Layout, LoggedActivity, Reply, Seen, Source, Spend, Terms,
+    Text, Usage,
+};
 
 /// One agent's log format and habits. A value is the state that is carried from record to record.
 pub(crate) trait Dialect: Default + Serialize + DeserializeOwned {
@@ -102,8 +105,19 @@ impl<'a> Out<'a, '_> {
         let turn = self.facts.turns + u32::from(self.ahead);
         if !self.aside {
             self.facts.estimate.observe(&kind);
+            match &kind {
+                Kind::Prompt { .. } | Kind::ToolCall(_) | Kind::ToolResult(_) => self.note_activity(Activity::Working),
+                Kind::Injection(injection) if injection.source == Source::Brief => self.facts.briefed_at = self.at,
+                Kind::Compaction { .. } => self.facts.briefed_at = None,
+                _ => {}
+            }
         }
         self.events.push(Event { turn, at: self.at, aside: self.aside, entry: self.entry, kind });
+    }
+
+    /// A prompt, a call and a result mean work by themselves. Anything else the dialect says after its events.
+    pub(crate) fn note_activity(&mut self, activity: Activity) {
+        self.facts.activity = LoggedActivity { activity, at: self.at.or(self.facts.activity.at) };
     }
 
     /// Whether the record so far holds a prompt.

@@ -1,10 +1,11 @@
 //! What a log tells of its session as a whole.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::estimate::Estimate;
 use crate::title::Title;
-use crate::{Lineage, Prefix, paths};
+use crate::{Lineage, LoggedActivity, Prefix, paths};
 
 /// Bounds what a hostile log can make us store.
 const LONGEST_FACT: usize = 1024;
@@ -24,6 +25,9 @@ pub struct Facts {
     /// That of the client which wrote last, for the agents where it matters.
     pub client_version: Option<[u32; 3]>,
     pub turns: u32,
+    pub activity: LoggedActivity,
+    /// When a brief of ours entered the context that the session has now.
+    pub briefed_at: Option<Timestamp>,
     /// Whether the log's times name no zone, and were read as ours.
     pub has_local_times: bool,
     pub lineage: Lineage,
@@ -62,6 +66,14 @@ impl Facts {
 
     pub(crate) fn set_branch(&mut self, branch: &str) {
         update(&mut self.branch, branch);
+    }
+
+    pub(crate) fn set_client_version(&mut self, version: &str) {
+        let mut numbers = version.split(['.', '-']).map(|number| number.parse().ok());
+        let mut next = || numbers.next().flatten();
+        if let (Some(major), Some(minor), Some(patch)) = (next(), next(), next()) {
+            self.client_version = Some([major, minor, patch]);
+        }
     }
 
     pub(crate) fn enter(&mut self, folder: &str) {

@@ -4,6 +4,7 @@
 //! an agent's settings files reach it through [`Host`].
 
 mod abridge;
+mod activity;
 mod adapter;
 mod agents;
 mod brief;
@@ -33,6 +34,7 @@ mod result;
 mod scan;
 mod seen;
 mod shell;
+mod signs;
 mod steps;
 mod table;
 mod terms;
@@ -45,6 +47,7 @@ mod tree_size;
 mod typed;
 
 pub use abridge::{Abridged, Abridger};
+pub use activity::{Activity, LoggedActivity};
 pub use adapter::{
     Adapter, Extension, GuardPlace, HookInput, HookOutput, Hooks, Integration, Package, SettingsFiles, Shorten,
 };
@@ -70,6 +73,7 @@ pub use reader::{Reader, complete_prefix};
 pub use result::{Meaning, Shortening, ToolResult};
 pub use seen::{Seen, hash, is_unique_id};
 pub use shell::{printing_pipelines, simple_commands};
+pub use signs::{ClientSigns, Process, Sighting, StateReport};
 pub use terms::{Terms, Tier};
 pub use text::{Text, TextCopy, is_invisible, one_line, without_escapes};
 pub use time::parse_time;

@@ -1,6 +1,6 @@
 import json
 
-from agents.client import DUMMY_KEY, Client
+from agents.client import DUMMY_KEY, OPTIONS, Client
 from script import Call
 
 
@@ -13,6 +13,7 @@ class Claude(Client):
     compacted = "Compacted"
     full_tokens = 170_000
     shows_nudges = True
+    permission_prompt = "Do you want to proceed"
     fresh_command = "/clear"
 
     def configure(self) -> None:
@@ -31,3 +32,10 @@ class Claude(Client):
 
     def shell(self, command: str) -> Call:
         return Call("Bash", {"command": command})
+
+    def ask_for_permission(self) -> None:
+        self.sandbox.write(".claude/settings.json", "{}")
+
+    def question(self, text: str) -> Call:
+        question = {"question": text, "header": "Choice", "multiSelect": False, "options": OPTIONS}
+        return Call("AskUserQuestion", {"questions": [question]})

@@ -7,6 +7,7 @@ from sandbox import Sandbox
 from script import Call, Reply, Request
 from terminal import Terminal
 
+OPTIONS = [{"label": "Old", "description": "The old one"}, {"label": "New", "description": "The new one"}]
 DUMMY_KEY = "dummy-key-for-the-scripted-model"
 
 
@@ -25,6 +26,9 @@ class Client(ABC):
     keeps_prompts = False
     # Whether a nudge appears in the session itself, with no daemon.
     shows_nudges = False
+    # A pattern on the screen, if it ever asks for permission, and whether anything shows that this was given.
+    permission_prompt = ""
+    tells_of_approval = True
     fresh_command = "/new"
     exit_command = "/exit"
 
@@ -38,6 +42,16 @@ class Client(ABC):
 
     @abstractmethod
     def shell(self, command: str) -> Call: ...
+
+    def ask_for_permission(self) -> None:  # noqa: B027
+        """Has the client ask before it runs a `guarded_shell`."""
+
+    def guarded_shell(self, command: str) -> Call:
+        return self.shell(command)
+
+    def question(self, text: str) -> Call | None:
+        """A call of the tool with which the model asks the user, if there is one."""
+        return None
 
     def set_up(self, *flags: str) -> None:
         self.sandbox.run("agentgem", "setup", self.name, *flags)

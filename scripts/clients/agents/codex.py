@@ -1,4 +1,4 @@
-from agents.client import DUMMY_KEY, Client
+from agents.client import DUMMY_KEY, OPTIONS, Client
 from script import Call
 
 CONFIG = """\
@@ -31,6 +31,8 @@ class Codex(Client):
     compacted = "Context compacted"
     full_tokens = 250_000
     keeps_prompts = True
+    permission_prompt = "Press enter to confirm"
+    tells_of_approval = False
 
     def configure(self) -> None:
         self.sandbox.environment["SCRIPTED_KEY"] = DUMMY_KEY
@@ -38,6 +40,18 @@ class Codex(Client):
 
     def shell(self, command: str) -> Call:
         return Call("exec_command", {"cmd": command})
+
+    def ask_for_permission(self) -> None:
+        config = (self.sandbox.home / ".codex/config.toml").read_text()
+        config = config.replace('"never"', '"on-request"').replace("danger-full-access", "read-only")
+        self.sandbox.write(".codex/config.toml", f"{config}\n[features]\ndefault_mode_request_user_input = true\n")
+
+    def guarded_shell(self, command: str) -> Call:
+        return Call("exec_command", {"cmd": command, "sandbox_permissions": "require_escalated", "justification": "?"})
+
+    def question(self, text: str) -> Call:
+        question = {"id": "choice", "question": text, "header": "Choice", "options": OPTIONS}
+        return Call("request_user_input", {"questions": [question]})
 
     def wait_until_ready(self) -> None:
         """Codex runs no hook until the user has trusted it."""

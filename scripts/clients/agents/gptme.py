@@ -11,6 +11,7 @@ class Gptme(Client):
     resume_arguments = []  # Its name says which conversation.
     ready = r"^User:\s*$"
     compacted = "resume completed"
+    permission_prompt = "Execute shell"
     full_tokens = 140_000
 
     def configure(self) -> None:
@@ -23,3 +24,6 @@ class Gptme(Client):
 
     def shell(self, command: str) -> Call:
         return Call("shell", {"command": command})
+
+    def ask_for_permission(self) -> None:
+        self.command = [word for word in self.command if word != "--no-confirm"]

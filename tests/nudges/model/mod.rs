@@ -138,7 +138,8 @@ impl World {
             Step::Turns(sizes) => sizes.into_iter().for_each(|tokens| self.add_turn(index, tokens)),
             Step::Restart => self.outbox = Outbox::open(&self.settings.folders),
             Step::Snooze(is_on) => {
-                nudge::snooze(&self.settings.folders, is_on.then_some(Timestamp::MAX)).unwrap();
+                let folders = &self.settings.folders;
+                if is_on { nudge::snooze(folders, Timestamp::MAX) } else { nudge::end_snooze(folders).map(drop) }.unwrap();
                 self.is_snoozed = is_on;
             }
             Step::Configure { budget, has_desktop } => {

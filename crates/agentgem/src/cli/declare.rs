@@ -10,14 +10,15 @@ use query::By;
 use crate::arguments::{List, SessionArg};
 use crate::commands::sessions::Sort;
 use crate::commands::{
-    console, demo, doctor, embedded, guard, handoff, mcp, recall, report, run, service, setup, show, silence,
-    uninstall, warm,
+    console, demo, doctor, embedded, focus, guard, handoff, mcp, recall, report, run, service, setup, show, silence,
+    status, uninstall, warm,
 };
 
 const FIRST_STEPS: &str = "To begin, watch `agentgem demo`, then run `agentgem service install --now`.";
 
 /// The commands, at any depth, that have no JSON form.
 pub(super) const WITHOUT_JSON: &[&str] = &[
+    "focus",
     "snooze",
     "mute",
     "run",
@@ -50,8 +51,10 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Show the daemon's health and the live sessions
-    Status,
+    /// Show which session needs you, and the daemon's health
+    Status(status::Arguments),
+    /// Go to a session: its tmux pane or terminal window, or else its page in the console
+    Focus(focus::Arguments),
     /// List sessions, newest first
     Sessions(List),
     /// List sessions, worst first

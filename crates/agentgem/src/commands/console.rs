@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::app::{self, App};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct Arguments {
     /// Only print the address
     #[arg(long)]
@@ -20,9 +20,15 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(app: App, arguments: &Arguments) -> Result<()> {
+    open(&app, arguments, "")
+}
+
+/// `page` is the end of an address, from its `#`.
+pub(super) fn open(app: &App, arguments: &Arguments, page: &str) -> Result<()> {
     let (settings, port, json) = (app.settings().clone(), arguments.port.unwrap_or(0), app.json);
 
     let announce = |address: &str| {
+        let address = &format!("{address}{page}");
         if json { app::print_json(&json!({ "url": address }), false) } else { app::print(&format!("{address}\n")) }?;
         if !arguments.no_open
             && let Err(error) = open_in_browser(address, &app.settings().folders)

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::Args;
-use settings::Settings;
+use clap::{ArgGroup, Args};
+use settings::{Folders, Settings};
 use signal_hook::consts::SIGXFSZ;
 use transcript::Agent;
 
@@ -18,6 +18,7 @@ use crate::{app, view};
 const CARRY_TIMEOUT: Duration = Duration::from_secs(8);
 
 #[derive(Args, Default)]
+#[command(group = ArgGroup::new("of_agent").args(["carry", "state"]))]
 pub(crate) struct HookArguments {
     /// Shorten oversized results of Bash and MCP tools, instead of nudging
     #[arg(long)]
@@ -25,8 +26,11 @@ pub(crate) struct HookArguments {
     /// Give the session a brief after a compaction or a fresh start, instead of nudging
     #[arg(long, requires = "agent", conflicts_with = "guard")]
     carry: bool,
+    /// Note whether the session waits or has ended, instead of nudging
+    #[arg(long, requires = "agent", conflicts_with = "guard")]
+    state: bool,
     /// The agent that calls
-    #[arg(long, requires = "carry", value_parser = agent_parser())]
+    #[arg(long, requires = "of_agent", value_parser = agent_parser())]
     agent: Option<Agent>,
 }
 
@@ -41,6 +45,9 @@ pub(crate) fn hook(arguments: &HookArguments) -> Result<()> {
     if let Some(agent) = arguments.agent.filter(|_| arguments.carry) {
         exit_after(CARRY_TIMEOUT);
         return run(move |input| hooks::carry_hook::answer(agent, input, forgiving_settings()?));
+    }
+    if let Some(agent) = arguments.agent.filter(|_| arguments.state) {
+        return run(move |input| hooks::state_hook::note(agent, input, &Folders::of_user()?).map(|()| None));
     }
     if arguments.guard {
         // The defaults must not stand in for a broken config here: they could expire outputs that the user wants kept.

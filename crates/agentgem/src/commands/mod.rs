@@ -5,6 +5,7 @@ pub(crate) mod context;
 pub(crate) mod demo;
 pub(crate) mod doctor;
 pub(crate) mod embedded;
+pub(crate) mod focus;
 pub(crate) mod guard;
 pub(crate) mod handoff;
 pub(crate) mod manual;

@@ -9,14 +9,14 @@ use settings::Folders;
 
 use crate::app::{self, App};
 use crate::arguments::SessionArg;
-use crate::view::{style, words};
+use crate::view::{self, style, words};
 
 #[derive(Args)]
 pub(crate) struct Snooze {
     /// How long: 45m, 2h or 1d
     #[arg(value_name = "DURATION", value_parser = time_after, required_unless_present = "off")]
     until: Option<Timestamp>,
-    /// End the snooze
+    /// End the snooze, and list the nudges that it held back
     #[arg(long, conflicts_with = "until")]
     off: bool,
 }
@@ -37,11 +37,11 @@ fn time_after(duration: &str) -> Result<Timestamp, &'static str> {
 }
 
 pub(crate) fn snooze(&Snooze { until, .. }: &Snooze) -> Result<()> {
-    nudge::snooze(&Folders::of_user()?, until)?;
-    app::print(&match until.map(|until| words::local(until, "%a %Y-%m-%d %H:%M")) {
-        Some(until) => format!("No nudges until {until}. `agentgem snooze --off` ends this sooner.\n"),
-        None => "The snooze is off.\n".to_owned(),
-    })
+    let folders = Folders::of_user()?;
+    let Some(until) = until else { return app::print(&view::nudges::missed(&nudge::end_snooze(&folders)?)) };
+    nudge::snooze(&folders, until)?;
+    let until = words::local(until, "%a %Y-%m-%d %H:%M");
+    app::print(&format!("No nudges until {until}. `agentgem snooze --off` ends this sooner.\n"))
 }
 
 pub(crate) fn mute(mut app: App, Mute { session, off }: &Mute) -> Result<()> {

@@ -19,7 +19,10 @@ pub(crate) fn draw(Diagnosis { version, system, checks }: &Diagnosis) -> String 
         text += &paragraph(&lead, &style::safe_lines(&result.detail));
         if let Some(fix) = &result.fix {
             let lead = format!("{}{} ", " ".repeat(style::visible_width(&lead)), "→".paint(ACCENT));
-            text += &paragraph(&lead, &style::safe(&(sentence(fix) + ".")));
+            // What follows a blank line is to be copied, so it is neither wrapped nor indented.
+            let (prose, sample) = fix.split_once("\n\n").unzip();
+            text += &paragraph(&lead, &style::safe(&(sentence(prose.unwrap_or(fix)) + ".")));
+            text.extend(sample.map(|sample| format!("\n{}\n\n", style::safe_lines(sample))));
         }
     }
     text

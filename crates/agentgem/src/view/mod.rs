@@ -21,6 +21,7 @@ pub(crate) mod progress;
 pub(crate) mod report;
 pub(crate) mod savings;
 pub(crate) mod scorecard;
+pub(crate) mod screen;
 pub(crate) mod search;
 pub(crate) mod sessions;
 pub(crate) mod status;
@@ -31,5 +32,5 @@ pub(crate) mod usage;
 pub(crate) mod words;
 
 pub(crate) use self::empty::{more, nothing, nowhere};
-use self::page::known_width;
 pub(crate) use self::page::{heading, paragraph, width};
+use self::page::{known_width, true_width};

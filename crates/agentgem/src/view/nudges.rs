@@ -16,6 +16,21 @@ pub(crate) fn list(deliveries: &[Delivery]) -> String {
     deliveries.iter().map(entry).collect()
 }
 
+/// What the end of a snooze says. Only the last of each session still matters.
+pub(crate) fn missed(newest_first: &[Delivery]) -> String {
+    let mut latest: Vec<&Delivery> = Vec::new();
+    for delivery in newest_first {
+        if !latest.iter().any(|later| later.nudge.is_about_the_session_of(&delivery.nudge)) {
+            latest.push(delivery);
+        }
+    }
+    if latest.is_empty() {
+        return "The snooze is off. You missed no nudge.\n".to_owned();
+    }
+    let entries: String = latest.into_iter().rev().map(entry).collect();
+    format!("The snooze is off. You missed:\n\n{entries}`agentgem status` shows how these sessions stand now.\n")
+}
+
 pub(crate) fn entry(delivery: &Delivery) -> String {
     let channels: Vec<String> = delivery.channels.iter().map(attempt).collect();
     let time = words::local(delivery.at, "%Y-%m-%d %H:%M").paint(DIM);

@@ -9,9 +9,14 @@ const WIDEST_PROSE: usize = 110;
 
 /// `None` if the output goes to a file or a pipe.
 pub(super) fn known_width() -> Option<usize> {
+    true_width().map(|width| width.max(NARROWEST))
+}
+
+/// As [`known_width`], for a view that fits any.
+pub(super) fn true_width() -> Option<usize> {
     let measured = || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
     let chosen = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse::<u16>().ok()).map(usize::from);
-    chosen.or_else(measured).map(|width| width.max(NARROWEST))
+    chosen.or_else(measured)
 }
 
 pub(crate) fn width() -> usize {
@@ -21,7 +26,9 @@ pub(crate) fn width() -> usize {
 /// Wraps `text` to the terminal, with `lead` before its first line and the others indented to match.
 pub(crate) fn paragraph(lead: &str, text: &str) -> String {
     let indent = " ".repeat(style::visible_width(lead));
-    let options = textwrap::Options::new(width().min(WIDEST_PROSE)).initial_indent(lead).subsequent_indent(&indent);
+    let options = textwrap::Options::new(true_width().unwrap_or(WIDEST_PROSE).clamp(NARROWEST / 2, WIDEST_PROSE))
+        .initial_indent(lead)
+        .subsequent_indent(&indent);
     textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation).break_words(false)) + "\n"
 }
 

@@ -1,38 +1,54 @@
-//! The daemon's health and the live sessions.
+//! The daemon's health and the sessions that are open.
 
 use hygiene::{Verdict, counted};
 use jiff::Timestamp;
+use logs::Session;
 use query::{DaemonStatus, Status};
 use settings::Settings;
 
 use super::style::{self, DIM, GOOD, Paint, WARN};
-use super::{paragraph, sessions, words};
+use super::words::{self, Times};
+use super::{paragraph, sessions};
 
-pub(crate) fn draw(status: &Status, settings: &Settings) -> String {
-    let mut text = daemon(&status.daemon);
+pub(crate) fn draw(status: &Status, settings: &Settings, times: Times) -> String {
+    let mut text = daemon(&status.daemon, times);
     if let Some(until) = status.snoozed_until {
-        text += &format!("  Nudges are snoozed until {}.\n", words::local(until, "%a %H:%M"));
+        text += &paragraph("  ", &format!("Nudges are snoozed until {}.", words::local(until, "%a %H:%M")));
+    }
+    if !status.muted_projects.is_empty() {
+        text += &paragraph("  ", &style::safe(&format!("Muted projects: {}.", status.muted_projects.join(", "))));
     }
     text += "\n";
     let known: usize = status.roots.iter().map(|root| root.sessions).sum();
     if !status.sessions.is_empty() {
-        text += &sessions::live(&status.sessions);
+        text += &sessions::open(&status.sessions, times);
     } else if known > 0 {
-        text += &paragraph(
-            "",
-            &format!("No session has had a turn in the last 30 minutes. `agentgem sessions` lists all {known}."),
-        );
+        text += &paragraph("", &format!("No session is at work or needs you. `agentgem sessions` lists all {known}."));
     } else if status.daemon.ready || !status.daemon.running {
         text += &super::nowhere(settings);
     }
-    for session in status.sessions.iter().filter(|session| session.now.verdict > Verdict::Bounded) {
-        let lead = format!("{}  ", style::safe(session.short_id()).paint(style::ACCENT));
-        text += &format!("\n{}", paragraph(&lead, &style::safe(session.advice.as_deref().unwrap_or_default())));
+    let remarks: String = status.sessions.iter().filter_map(|session| remark(session, status, times)).collect();
+    if !remarks.is_empty() {
+        text += &format!("\n{remarks}");
     }
     text + &warnings(status)
 }
 
-fn daemon(daemon: &DaemonStatus) -> String {
+fn remark(session: &Session, status: &Status, times: Times) -> Option<String> {
+    let sentences = [
+        status.muted.contains(&session.id).then(|| "Muted.".to_owned()),
+        session.carried_over_at.map(|at| format!("Its work was carried over in a brief ({}).", times.say(at))),
+        session.advice.clone().filter(|_| session.now.verdict > Verdict::Bounded),
+    ];
+    let sentences: Vec<_> = sentences.into_iter().flatten().collect();
+    let (id, text) = (style::safe(session.short_id()).paint(style::ACCENT), style::safe(&sentences.join(" ")));
+    let has_room = style::visible_width(&id) * 4 < super::true_width().unwrap_or(usize::MAX);
+    (!text.is_empty()).then(|| {
+        if has_room { paragraph(&format!("{id}  "), &text) } else { format!("{id}\n{}", paragraph("  ", &text)) }
+    })
+}
+
+fn daemon(daemon: &DaemonStatus, times: Times) -> String {
     if !daemon.running {
         return paragraph(
             &"○ ".paint(WARN),
@@ -51,8 +67,11 @@ fn daemon(daemon: &DaemonStatus) -> String {
         _ if daemon.nudging => "watching and nudging".to_owned(),
         _ => "watching, without --nudge".to_owned(),
     };
-    let details = format!("(pid {pid}, up {})", words::span(Timestamp::now().duration_since(started)));
-    format!("{} The daemon is {doing} {}\n", "●".paint(GOOD), details.paint(DIM))
+    let details = match times {
+        Times::Ago => format!(" (pid {pid}, up {})", words::span(Timestamp::now().duration_since(started))).paint(DIM),
+        Times::OfDay => String::new(),
+    };
+    paragraph(&"● ".paint(GOOD), &format!("The daemon is {doing}{details}"))
 }
 
 const FILES_SHOWN: usize = 3;

@@ -13,6 +13,8 @@ pub(crate) struct Column {
     is_right_aligned: bool,
     /// How wide a column of free text may get. It gives way when there is too little room.
     widest: Option<usize>,
+    /// How narrow it gets before an optional column goes.
+    narrowest: usize,
     is_optional: bool,
 }
 
@@ -26,7 +28,11 @@ impl Column {
     }
 
     pub(crate) fn text(heading: &'static str, widest: usize) -> Self {
-        Self { widest: Some(widest), ..Self::left(heading) }
+        Self { widest: Some(widest), narrowest: NARROWEST_TEXT, ..Self::left(heading) }
+    }
+
+    pub(crate) fn at_least(self, narrowest: usize) -> Self {
+        Self { narrowest, ..self }
     }
 
     /// Optional columns are dropped from the right.
@@ -93,7 +99,9 @@ fn share_out<const N: usize>(columns: &[Column; N], mut widths: [usize; N], room
         widths.iter().filter(|&&width| width > 0).map(|width| width + GAP).sum::<usize>().saturating_sub(GAP)
     };
     let narrowest = |widths: &[usize; N]| {
-        std::array::from_fn(|index| columns[index].widest.map_or(widths[index], |_| widths[index].min(NARROWEST_TEXT)))
+        std::array::from_fn(|index| {
+            columns[index].widest.map_or(widths[index], |_| widths[index].min(columns[index].narrowest))
+        })
     };
     for index in (0..N).rev().filter(|&index| columns[index].is_optional) {
         if total(&narrowest(&widths)) > room {
@@ -102,7 +110,9 @@ fn share_out<const N: usize>(columns: &[Column; N], mut widths: [usize; N], room
     }
     while total(&widths) > room {
         let texts = (0..N).filter(|&index| columns[index].widest.is_some() && widths[index] > NARROWEST_TEXT / 2);
-        let Some(widest) = texts.max_by_key(|&index| widths[index]) else { break };
+        let Some(widest) = texts.max_by_key(|&index| (widths[index] > columns[index].narrowest, widths[index])) else {
+            break;
+        };
         widths[widest] -= 1;
     }
     widths

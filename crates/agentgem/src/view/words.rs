@@ -43,3 +43,20 @@ pub(crate) fn dollars(amount: f64) -> String {
     let cents = (amount.abs() * 100.0).round() as u64;
     format!("{}${}.{:02}", if amount <= -0.005 { "-" } else { "" }, exact(cents / 100), cents % 100)
 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Times {
+    Ago,
+    /// For a view that stays on the screen, where an age would need a clock to keep it true.
+    OfDay,
+}
+
+impl Times {
+    pub(crate) fn say(self, time: Timestamp) -> String {
+        match self {
+            Self::Ago => ago(time),
+            Self::OfDay if Timestamp::now().duration_since(time).as_hours() < 12 => local(time, "%H:%M"),
+            Self::OfDay => local(time, "%a %H:%M"),
+        }
+    }
+}

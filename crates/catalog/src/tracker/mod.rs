@@ -27,7 +27,7 @@ use self::backlog::{Backlog, Queued};
 
 pub use self::slots::LogHandle;
 use self::slots::{Slot, Slots};
-use crate::{Problems, Progress, threads};
+use crate::{Problems, Progress};
 
 const CHANGES_KEPT: usize = 256;
 
@@ -37,8 +37,6 @@ pub struct Tracker {
     cache: VerdictCache,
     saves: Mutex<Saves>,
     backlog: Backlog,
-    /// Whether long reads give way to other work.
-    in_background: bool,
     unlisted_folders: Mutex<Vec<String>>,
     changes: broadcast::Sender<Arc<Summary>>,
     /// Counts the looks at logs after which the index may be behind.
@@ -72,7 +70,7 @@ pub struct Census {
 
 impl Tracker {
     /// Starts from the cache, waiting at most `timeout` for another process to let go of it.
-    pub fn open(settings: Settings, timeout: Duration, in_background: bool) -> Arc<Self> {
+    pub fn open(settings: Settings, timeout: Duration, is_daemon: bool) -> Arc<Self> {
         let (cache, saved) = VerdictCache::open(settings.catalog_folder().path(), fingerprint(&settings), timeout);
         let (mut slots, now) = (Slots::default(), Timestamp::now());
         for (key, bytes) in saved {
@@ -87,12 +85,11 @@ impl Tracker {
             saves: Mutex::new(Saves { restarts: cache.health().restarts, all_saved_at: Instant::now() }),
             cache,
             backlog: Backlog::default(),
-            in_background,
             unlisted_folders: Mutex::default(),
             changes: broadcast::channel(CHANGES_KEPT).0,
             generation: AtomicU64::new(0),
             has_scanned: AtomicBool::new(false),
-            problems: Problems::new(in_background),
+            problems: Problems::new(is_daemon),
         })
     }
 
@@ -147,7 +144,16 @@ impl Tracker {
     pub fn fresh_summary(self: &Arc<Self>, log: &Log) -> Option<Arc<Summary>> {
         let found = self.slots.lock().get(log)?.found.clone();
         self.refresh_if_changed(&found, &self.settings().machine());
+        self.known_summary(log)
+    }
+
+    /// The summary as the last read left it.
+    pub fn known_summary(&self, log: &Log) -> Option<Arc<Summary>> {
         self.slots.lock().get(log)?.summary()
+    }
+
+    pub fn log_count(&self) -> usize {
+        self.slots.lock().count()
     }
 
     pub(crate) fn has_scanned(&self) -> bool {
@@ -191,12 +197,7 @@ impl Tracker {
 
     fn start_worker(self: &Arc<Self>) -> bool {
         let tracker = Arc::clone(self);
-        let work = move || {
-            if tracker.in_background {
-                threads::lower_thread_priority();
-            }
-            tracker.backlog.work(|found| tracker.refresh_fully(found));
-        };
+        let work = move || tracker.backlog.work(|found| tracker.refresh_fully(found));
         std::thread::Builder::new().name("backlog".into()).spawn(work).is_ok()
     }
 

@@ -131,6 +131,9 @@ impl Tracker {
         let mut fold = fold.unwrap_or_else(|| Box::new(Fold::new(log.clone(), machine)));
         fold.advance(machine, rules, Depth::Verdicts, &mut |_| true)?;
         let summary = Arc::new(fold.summary(rules));
+        if summary.is_live(Timestamp::now()) && summary.admit_project() {
+            return self.read(found, Claim { fold: Some(fold), ..claim }, machine, max_bytes);
+        }
         Ok(Read::Done(fold, summary))
     }
 

@@ -174,6 +174,10 @@ impl Slots {
         self.all.remove(&key)
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.all.len()
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = &Slot> {
         self.all.values().map(Box::as_ref)
     }

@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use hygiene::Verdict;
 use nudge::command::{self, RunFile};
-use nudge::desktop::{self, Notification};
+use nudge::desktop::{self, Notification, Responses};
 use nudge::{Nudge, Parcel, Receipt};
 use query::Document;
+use settings::Folders;
 use tokio::sync::{Semaphore, mpsc, watch};
 use tokio::time::{sleep, timeout};
 
@@ -24,13 +26,16 @@ pub(super) struct Channels {
     is_stopping: watch::Sender<bool>,
     overdue: mpsc::UnboundedSender<Parcel>,
     awaited_answers: Arc<Semaphore>,
+    /// A click runs a command, which would not find the folders of the demo's daemon.
+    takes_clicks: bool,
 }
 
 impl Channels {
     /// `overdue` gets each notification that the server is slow to answer.
-    pub(super) fn new(overdue: mpsc::UnboundedSender<Parcel>) -> Self {
+    pub(super) fn new(overdue: mpsc::UnboundedSender<Parcel>, folders: &Folders) -> Self {
+        let takes_clicks = Folders::of_user().is_ok_and(|usual| usual == *folders);
         let awaited_answers = Arc::new(Semaphore::new(MAX_AWAITED_ANSWERS));
-        Self { is_stopping: watch::Sender::new(false), overdue, awaited_answers }
+        Self { is_stopping: watch::Sender::new(false), overdue, awaited_answers, takes_clicks }
     }
 
     /// Brings every send to an end, within [`STOP_TIMEOUT`].
@@ -56,21 +61,29 @@ impl Channels {
     }
 
     /// A notification that the server has and does not answer for is sent again only if the server goes away.
-    pub(super) async fn show(&self, parcel: &Parcel) -> Result<Receipt> {
-        let Nudge { title, body, session, .. } = &parcel.nudge;
-        let notification = Notification { title, body, group: session, previous: parcel.previous.as_ref() };
+    pub(super) async fn show(&self, parcel: &Parcel) -> Result<(Receipt, Option<Responses>)> {
+        let Nudge { title, body, session, verdict, .. } = &parcel.nudge;
+        let notification = Notification {
+            title,
+            body,
+            group: session,
+            previous: parcel.previous.as_ref(),
+            is_lasting: *verdict == Verdict::Bloated,
+            log: self.takes_clicks.then_some(&parcel.log.path),
+        };
+        let arrived = |(shown, responses)| (Receipt::Arrived(Some(shown)), Some(responses));
         let mut answer = std::pin::pin!(desktop::show(notification));
         if let Ok(shown) = timeout(desktop::HANDED_OVER_AFTER, &mut answer).await {
-            return shown.map(Receipt::Arrived);
+            return shown.map(arrived);
         }
         let _ = self.overdue.send(parcel.clone());
         if let Ok(_place) = self.awaited_answers.try_acquire() {
             tokio::select! {
-                shown = answer => return shown.map(Receipt::Arrived),
+                shown = answer => return shown.map(arrived),
                 () = sleep(ANSWER_TIMEOUT) => {}
                 () = self.stopped_for(Duration::ZERO) => {}
             }
         }
-        Ok(Receipt::CountsAsArrived(NO_ANSWER.to_owned()))
+        Ok((Receipt::CountsAsArrived(NO_ANSWER.to_owned()), None))
     }
 }

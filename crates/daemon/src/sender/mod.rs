@@ -1,6 +1,8 @@
 //! The daemon's task that sends nudges. Each send is a task of its own, so a stuck channel holds up nothing else.
 
 mod channels;
+mod clicks;
+mod on_screen;
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -12,23 +14,31 @@ use catalog::crash::{self, Crashed};
 use futures_util::FutureExt;
 use logs::Summary;
 use nudge::command::RunFile;
-use nudge::desktop;
+use nudge::desktop::{self, Responses};
 use nudge::{Channel, Delivery, FIRST_RETRY, Now, Outbox, Parcel, Receipt};
 use settings::Settings;
 use tokio::sync::{broadcast, mpsc};
 use tokio::task::{JoinHandle, JoinSet};
 
 use self::channels::{Channels, NO_ANSWER};
+use self::on_screen::{MAX_SHOWN, OnScreen};
 
-/// A send that has ended, with its file if it ran the user's command.
-type Ended = (Parcel, Result<Receipt>, Option<RunFile>);
+struct EndedSend {
+    parcel: Parcel,
+    receipt: Result<Receipt>,
+    /// If it ran the user's command.
+    file: Option<RunFile>,
+    /// If it showed a notification.
+    responses: Option<Responses>,
+}
 
 pub(crate) struct NudgeSender {
     tracker: Arc<Tracker>,
     announcements: broadcast::Sender<Delivery>,
     outbox: Outbox,
     channels: Channels,
-    sending: JoinSet<Ended>,
+    sending: JoinSet<EndedSend>,
+    on_screen: OnScreen,
     overdue: mpsc::UnboundedReceiver<Parcel>,
     save_failed_at: Option<Instant>,
 }
@@ -37,8 +47,17 @@ impl NudgeSender {
     pub(crate) fn new(tracker: Arc<Tracker>, announcements: broadcast::Sender<Delivery>) -> Self {
         let outbox = Outbox::open(&tracker.settings().folders);
         let (report, overdue) = mpsc::unbounded_channel();
-        let (channels, sending) = (Channels::new(report), JoinSet::new());
-        Self { tracker, announcements, outbox, channels, sending, overdue, save_failed_at: None }
+        let (channels, sending) = (Channels::new(report, &tracker.settings().folders), JoinSet::new());
+        Self {
+            tracker,
+            announcements,
+            outbox,
+            channels,
+            sending,
+            on_screen: OnScreen::default(),
+            overdue,
+            save_failed_at: None,
+        }
     }
 
     /// It gets a thread of its own, so that a slow disk or a held lock on the record keeps no command waiting.
@@ -53,6 +72,7 @@ impl NudgeSender {
         clock.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         let mut stop = std::pin::pin!(stop);
         self.adopt_commands();
+        self.adopt_notifications();
         self.consider_live();
         self.consider_recently_judged();
         loop {
@@ -68,10 +88,16 @@ impl NudgeSender {
                     self.consider_waiting();
                 }
                 change = changes.recv() => match change {
-                    Ok(summary) => self.consider(&summary),
+                    Ok(summary) => {
+                        self.on_screen.note_change(&summary);
+                        self.consider(&summary);
+                    }
                     Err(_) => self.consider_live(),
                 },
-                _ = clock.tick() => self.consider_waiting(),
+                _ = clock.tick() => {
+                    self.consider_waiting();
+                    self.on_screen.review(&self.tracker.settings());
+                }
             }
             self.save();
         }
@@ -88,13 +114,37 @@ impl NudgeSender {
         for (file, parcel) in RunFile::left_behind(&self.tracker.settings().folders) {
             self.outbox.adopt(parcel.clone());
             let channels = self.channels.clone();
-            self.sending.spawn(async move { (parcel, channels.await_earlier_command(&file).await, Some(file)) });
+            self.sending.spawn(async move {
+                let receipt = channels.await_earlier_command(&file).await;
+                EndedSend { parcel, receipt, file: Some(file), responses: None }
+            });
+        }
+    }
+
+    /// Takes over the notifications of the last daemon, so that they too are withdrawn.
+    fn adopt_notifications(&mut self) {
+        let mut earlier = self.outbox.last_shown();
+        earlier.drain(..earlier.len().saturating_sub(MAX_SHOWN));
+        if earlier.is_empty() {
+            return;
+        }
+        let shown_of = |summary: &Summary| {
+            earlier.iter().find(|(nudge, _)| (nudge.agent, &nudge.session) == (summary.log.agent, &summary.id))
+        };
+        let now = Now::read().wall;
+        for summary in self.tracker.sessions(|summary| summary.may_be_open(now) && shown_of(summary).is_some()) {
+            if let Some((_, shown)) = shown_of(&summary) {
+                self.on_screen.add(shown.clone(), summary, None, &self.tracker.settings());
+            }
         }
     }
 
     fn consider_live(&mut self) {
         let live = self.tracker.live_sessions(Now::read().wall);
-        live.iter().rev().for_each(|summary| self.consider(summary));
+        for summary in live.iter().rev() {
+            self.on_screen.note_change(summary);
+            self.consider(summary);
+        }
     }
 
     /// A session that was live just before this start still is, even if a step of the clock has made it look old.
@@ -134,17 +184,25 @@ impl NudgeSender {
             let delivery = async {
                 crash::if_asked("send", &parcel.nudge.project);
                 match command.as_ref().zip(file.as_ref()) {
-                    Some((command, file)) => channels.run_command(command, &parcel, file).await,
+                    Some((command, file)) => Ok((channels.run_command(command, &parcel, file).await?, None)),
                     None => channels.show(&parcel).await,
                 }
             };
             // A send that panics has to come back as a failure, or it would keep its place among those under way.
-            let receipt = AssertUnwindSafe(delivery).catch_unwind().await.unwrap_or_else(|_| Err(Crashed.into()));
-            (parcel, receipt, file)
+            let sent = AssertUnwindSafe(delivery).catch_unwind().await.unwrap_or_else(|_| Err(Crashed.into()));
+            match sent {
+                Ok((receipt, responses)) => EndedSend { parcel, receipt: Ok(receipt), file, responses },
+                Err(error) => EndedSend { parcel, receipt: Err(error), file, responses: None },
+            }
         });
     }
 
-    fn note_end(&mut self, (parcel, receipt, file): Ended) {
+    fn note_end(&mut self, EndedSend { parcel, receipt, file, responses }: EndedSend) {
+        if let Ok(Receipt::Arrived(Some(shown))) = &receipt
+            && let Some(summary) = self.tracker.known_summary(&parcel.log)
+        {
+            self.on_screen.add(shown.clone(), summary, responses, &self.tracker.settings());
+        }
         match &receipt {
             Ok(Receipt::Arrived(_)) => self.tracker.problems.clear(problem_of(parcel.channel)),
             Ok(_) => {}

@@ -1,43 +1,80 @@
-//! `/v1/events`: each change of a session, and each try to deliver a nudge.
+//! `/v1/events`: each change of a session or of the status, and each try to deliver a nudge.
 
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::State;
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
-use logs::Adviser;
+use futures_util::{StreamExt, stream};
+use logs::{Adviser, Summary};
+use nudge::Delivery;
 use query::Document;
 use serde::Serialize;
 use serde_json::json;
+use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
+use tokio::time::{Interval, MissedTickBehavior};
 
+use super::lookout::{Lookout, News};
 use crate::state::Daemon;
+
+const LOOK_EVERY: Duration = Duration::from_secs(1);
 
 fn event(name: &str, body: impl Serialize) -> Event {
     Event::default().event(name).data(serde_json::to_string(&Document::new(body)).unwrap_or_default())
 }
 
+struct Sources {
+    sessions: Receiver<Arc<Summary>>,
+    nudges: Receiver<Delivery>,
+    clock: Interval,
+    lookout: Lookout,
+    daemon: Arc<Daemon>,
+}
+
+impl Sources {
+    fn of(daemon: Arc<Daemon>) -> Self {
+        let (sessions, nudges) = (daemon.catalog.tracker.subscribe(), daemon.nudges.subscribe());
+        let mut clock = tokio::time::interval(LOOK_EVERY);
+        clock.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        Self { sessions, nudges, clock, lookout: Lookout::new(&daemon), daemon }
+    }
+
+    /// There may be none.
+    async fn next_events(&mut self) -> Result<Vec<Event>, RecvError> {
+        let news = tokio::select! {
+            summary = self.sessions.recv() => vec![News::Session(summary?)],
+            delivery = self.nudges.recv() => return Ok(vec![event("nudge", delivery?)]),
+            _ = self.clock.tick() => self.lookout.look(&self.daemon),
+        };
+        let adviser = Adviser::new(&self.daemon.catalog.tracker.settings());
+        let tell = |news| match news {
+            News::Session(summary) if !summary.is_session() => None,
+            News::Session(summary) => {
+                self.lookout.note(Arc::clone(&summary), &adviser);
+                Some(event("session", adviser.session(&summary)))
+            }
+            News::Status => Some(event("status", json!({}))),
+        };
+        Ok(news.into_iter().filter_map(tell).collect())
+    }
+}
+
 /// A reader that falls behind is told to ask again, and costs no memory.
 pub(super) async fn stream(State(daemon): State<Arc<Daemon>>) -> impl IntoResponse {
-    let sources = (daemon.catalog.tracker.subscribe(), daemon.nudges.subscribe(), daemon);
-    let changes = futures_util::stream::unfold(sources, async |(mut sessions, mut nudges, daemon)| {
-        let next = loop {
-            tokio::select! {
-                session = sessions.recv() => match session {
-                    Ok(summary) if !summary.is_session() => {}
-                    received => {
-                        let adviser = Adviser::new(&daemon.catalog.tracker.settings());
-                        break received.map(|summary| event("session", adviser.session(&summary)));
-                    }
-                },
-                nudge = nudges.recv() => break nudge.map(|delivery| event("nudge", delivery)),
+    let batches = stream::unfold(Sources::of(daemon), async |mut sources| {
+        let events = match sources.next_events().await {
+            Ok(events) => events,
+            Err(RecvError::Lagged(_)) => {
+                sources.lookout = Lookout::new(&sources.daemon);
+                vec![event("lagged", json!({}))]
             }
+            Err(RecvError::Closed) => return None,
         };
-        let next =
-            next.or_else(|error| if error == RecvError::Closed { Err(error) } else { Ok(event("lagged", json!({}))) });
-        Some((Ok::<_, Infallible>(next.ok()?), (sessions, nudges, daemon)))
+        Some((stream::iter(events), sources))
     });
-    let greeting = futures_util::stream::iter([Ok(Event::default().comment("agentgem"))]);
-    Sse::new(futures_util::StreamExt::chain(greeting, changes)).keep_alive(KeepAlive::default())
+    let events = stream::iter([Event::default().comment("agentgem")]).chain(batches.flatten());
+    Sse::new(events.map(Ok::<_, Infallible>)).keep_alive(KeepAlive::default())
 }

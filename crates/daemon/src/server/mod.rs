@@ -3,6 +3,7 @@
 mod connections;
 mod events;
 mod instance;
+mod lookout;
 mod port;
 mod routes;
 mod timeline;

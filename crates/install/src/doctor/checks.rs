@@ -119,7 +119,11 @@ pub(super) fn setup(Installation { settings, .. }: &Installation) -> CheckResult
     }
     let detail = accounts.iter().map(|account| account.detail.as_str()).collect::<Vec<_>>().join("\n");
     let fixes: Vec<_> = accounts.iter().filter_map(|account| account.fix.as_deref()).collect();
-    if fixes.is_empty() { CheckResult::ok(detail) } else { CheckResult::warn(detail, fixes.join("\n")) }
+    match accounts.iter().any(|account| account.is_broken) {
+        true => CheckResult::fail(detail, fixes.join("\n")),
+        false if fixes.is_empty() => CheckResult::ok(detail),
+        false => CheckResult::warn(detail, fixes.join("\n")),
+    }
 }
 
 pub(super) fn daemon(installation: &Installation) -> CheckResult {
@@ -153,4 +157,18 @@ pub(super) fn service(installation: &Installation) -> CheckResult {
         Some(fix) if state.enabled => CheckResult::fail(state.describe(), fix),
         Some(fix) => CheckResult::warn(state.describe(), fix),
     }
+}
+
+pub(super) fn projects(installation: &Installation) -> CheckResult {
+    if let Some(problem) = installation.problem("projects") {
+        return CheckResult { status: Health::Warn, ..problem };
+    }
+    let is_launchd = Service::find(&installation.settings.folders).is_ok_and(|service| service.manager() == "launchd");
+    CheckResult::ok(if is_launchd {
+        "when you work in Documents, Desktop or Downloads, macOS asks once whether agentgem may read that folder. \
+         It reads only the project's agent settings and .git there. Nudges come whatever you answer, and meanwhile; \
+         after a no, a limit that only the project sets is missed"
+    } else {
+        "of a project, only its agent settings and .git are read"
+    })
 }

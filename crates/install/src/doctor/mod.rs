@@ -25,6 +25,7 @@ const CHECKS: &[(&str, Examine)] = &[
     ("setup", checks::setup),
     ("daemon", checks::daemon),
     ("service", checks::service),
+    ("projects", checks::projects),
     ("desktop", notifications::server),
 ];
 

@@ -5,12 +5,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use transcript::Agent;
 
 use crate::program::{lasting_path, search_path};
-
-/// The manager sets `XDG_RUNTIME_DIR` and the bus address itself, anew for each login.
-const OWN_VARIABLES: [&str; 5] = ["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "TZ", "AGENTGEM_LOG"];
 
 pub(super) struct Launch {
     pub(super) program: String,
@@ -21,10 +17,10 @@ pub(super) struct Launch {
 impl Launch {
     pub(super) fn of_this_process(is_nudging: bool) -> Result<Self> {
         let set = |name: &'static str| Some((name, env::var_os(name).filter(|value| !value.is_empty())?));
-        let agents = Agent::ALL.iter().flat_map(|agent| agent.profile().variables).copied().filter_map(set);
-        let variables = agents
+        // The manager sets `XDG_RUNTIME_DIR` and the bus address itself, anew for each login.
+        let variables = settings::variables()
+            .filter_map(set)
             .map(|(name, value)| (name, anchored(name, value)))
-            .chain(OWN_VARIABLES.into_iter().filter_map(set))
             // For the user's nudge command.
             .chain([("PATH", env::join_paths(search_path())?)]);
         Ok(Self {
@@ -37,7 +33,8 @@ impl Launch {
 
 /// The service does not start in our working directory.
 fn anchored(name: &str, value: OsString) -> OsString {
-    let is_folder = name.ends_with("_DIR") || name.ends_with("_HOME");
+    // An XDG variable that is not absolute counts as unset.
+    let is_folder = (name.ends_with("_DIR") || name.ends_with("_HOME")) && !name.starts_with("XDG_");
     if !is_folder || Path::new(&value).starts_with("~") {
         return value;
     }

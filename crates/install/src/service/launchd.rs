@@ -35,8 +35,12 @@ impl Launchd {
         })
     }
 
+    fn target(&self) -> String {
+        format!("{}/{LABEL}", self.domain)
+    }
+
     fn tell(&self, verb: &str) -> Result<String> {
-        self.launchctl.run(&[verb, &format!("{}/{LABEL}", self.domain)])
+        self.launchctl.run(&[verb, &self.target()])
     }
 
     fn is_loaded(&self) -> bool {
@@ -64,7 +68,8 @@ impl Manager for Launchd {
     }
 
     fn enable_command(&self) -> String {
-        self.launchctl.as_typed(&["bootstrap", &self.domain, &self.plist.to_string_lossy()])
+        let enable = self.launchctl.as_typed(&["enable", &self.target()]);
+        format!("{enable} && {}", self.launchctl.as_typed(&["bootstrap", &self.domain, &self.plist.to_string_lossy()]))
     }
 
     fn advice(&self) -> Option<&'static str> {
@@ -88,7 +93,9 @@ impl Manager for Launchd {
 
     fn restart(&self) -> Result<()> {
         self.disable()?;
-        let loaded = self.launchctl.run(&["bootstrap", &self.domain, &self.plist.to_string_lossy()]);
+        // launchd remembers that a job was once disabled, even if its file was deleted since, and would not load it.
+        let load = |_| self.launchctl.run(&["bootstrap", &self.domain, &self.plist.to_string_lossy()]);
+        let loaded = self.tell("enable").and_then(load);
         loaded.map(drop).map_err(|error| {
             anyhow!("{error}\nLog in at the Mac's screen, and allow agentgem under System Settings > Login Items.")
         })

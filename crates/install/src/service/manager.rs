@@ -9,6 +9,10 @@ use super::launch::Launch;
 pub(super) trait Manager {
     fn name(&self) -> &'static str;
     fn unit_path(&self) -> &Path;
+    /// One that an earlier release wrote where the manager does not look.
+    fn misplaced_unit(&self) -> Option<&Path> {
+        None
+    }
     fn render(&self, launch: &Launch) -> String;
     /// What a person types to start the service now and at every login.
     fn enable_command(&self) -> String;

@@ -57,6 +57,10 @@ impl Service {
         )
     }
 
+    pub fn manager(&self) -> &'static str {
+        self.0.name()
+    }
+
     pub fn path(&self) -> &Path {
         self.0.unit_path()
     }
@@ -79,6 +83,7 @@ impl Service {
 
     /// Returns whether the file has changed.
     pub fn install(&self, unit: &str) -> Result<bool> {
+        self.remove_misplaced_unit()?;
         let path = self.path();
         if fs::read(path).is_ok_and(|present| present == unit.as_bytes()) {
             return Ok(false);
@@ -129,9 +134,9 @@ impl Service {
 
     /// Returns whether there was a service.
     pub fn uninstall(&self) -> Result<bool> {
-        let path = self.path();
+        let (path, had_misplaced_unit) = (self.path(), self.remove_misplaced_unit()?);
         if !path.exists() {
-            return Ok(false);
+            return Ok(had_misplaced_unit);
         }
         // A manager refuses to stop what it never loaded, and may itself not be running.
         if let Err(error) = self.0.disable()
@@ -141,6 +146,13 @@ impl Service {
         }
         fs::remove_file(path).with_context(|| format!("cannot delete {}", path.display()))?;
         self.0.forget();
+        Ok(true)
+    }
+
+    /// Returns whether there was one.
+    fn remove_misplaced_unit(&self) -> Result<bool> {
+        let Some(path) = self.0.misplaced_unit() else { return Ok(false) };
+        fs::remove_file(path).with_context(|| format!("cannot delete {}", path.display()))?;
         Ok(true)
     }
 }

@@ -20,14 +20,15 @@ const BACK_OFF_SINCE: u32 = 254;
 pub(super) struct Systemd {
     systemctl: Tool,
     unit: PathBuf,
+    /// Where the first release put it.
+    unit_by_shell: PathBuf,
 }
 
 impl Systemd {
     pub(super) fn find(folders: &Folders) -> Option<Self> {
-        Some(Self {
-            systemctl: Tool::find("systemctl")?,
-            unit: folders.config.with_file_name("systemd/user").join(UNIT),
-        })
+        let systemctl = Tool::find("systemctl")?;
+        let unit = unit_folder(&systemctl).unwrap_or_else(|| folders.home.join(".config/systemd/user")).join(UNIT);
+        Some(Self { systemctl, unit, unit_by_shell: folders.config.with_file_name("systemd/user").join(UNIT) })
     }
 
     fn version(&self) -> Option<u32> {
@@ -46,6 +47,14 @@ impl Systemd {
         let _ = self.tell("reset-failed");
         Ok(())
     }
+}
+
+/// systemd goes by the environment that it was started in, which need not have the shell's `XDG_CONFIG_HOME`.
+fn unit_folder(systemctl: &Tool) -> Option<PathBuf> {
+    let searched = shlex::split(&systemctl.run(&["--user", "show", "--property=UnitPath", "--value"]).ok()?)?;
+    let mut folders = searched.iter().map(Path::new);
+    // The first of this name is in the config folder, beside the one for the user's own units.
+    Some(folders.find(|folder| folder.ends_with("systemd/user.control"))?.with_file_name("user"))
 }
 
 fn quoted(text: &str) -> String {
@@ -69,6 +78,11 @@ impl Manager for Systemd {
 
     fn unit_path(&self) -> &Path {
         &self.unit
+    }
+
+    fn misplaced_unit(&self) -> Option<&Path> {
+        let is_other = self.unit_by_shell.canonicalize().ok()? != self.unit.canonicalize().unwrap_or_default();
+        is_other.then_some(&self.unit_by_shell)
     }
 
     fn render(&self, launch: &Launch) -> String {

@@ -27,6 +27,7 @@ pub(super) enum Purpose {
     Nudge,
     Guard,
     Carry(Agent),
+    State(Agent),
 }
 
 /// A place in a file that runs agentgem as an entry does, whoever wrote it.
@@ -50,8 +51,11 @@ impl Entry {
             entries.extend(hooks.message_events().iter().map(nudge));
             entries.push(Self::Hook { purpose: Purpose::Guard, event, matcher: Some(tools) });
         }
-        let carry = |&Trigger { event, matcher }| Self::Hook { purpose: Purpose::Carry(agent), event, matcher };
-        entries.extend(agent.adapter().carry().triggers().iter().map(carry));
+        let hooks = |purpose, triggers: &'static [Trigger]| {
+            triggers.iter().map(move |&Trigger { event, matcher }| Self::Hook { purpose, event, matcher })
+        };
+        entries.extend(hooks(Purpose::Carry(agent), agent.adapter().carry().triggers()));
+        entries.extend(hooks(Purpose::State(agent), agent.adapter().signs().triggers()));
         entries
     }
 
@@ -61,6 +65,8 @@ impl Entry {
             // Setting up again, as after moving the program, must not turn the guard off.
             Self::Hook { purpose: Purpose::Guard, .. } => options.guard || is_there,
             Self::Hook { purpose: Purpose::Carry(_), .. } => options.carry,
+            // It comes along with whatever else the agent gets.
+            Self::Hook { purpose: Purpose::State(agent), .. } => options.carry || agent.adapter().hooks().is_some(),
             _ => true,
         }
     }
@@ -98,6 +104,7 @@ impl Entry {
                     Purpose::Nudge => (format!("{program} hook"), HOOK_TIMEOUT_SECONDS),
                     Purpose::Guard => (format!("{program} hook --guard"), HOOK_TIMEOUT_SECONDS),
                     Purpose::Carry(agent) => (format!("{program} hook --carry --agent {agent}"), CARRY_TIMEOUT_SECONDS),
+                    Purpose::State(agent) => (format!("{program} hook --state --agent {agent}"), HOOK_TIMEOUT_SECONDS),
                 };
                 let mut group = matcher.map_or(json!({}), |matcher| json!({ "matcher": matcher }));
                 group["hooks"] = json!([{ "type": "command", "command": command, "timeout": timeout }]);
@@ -139,8 +146,14 @@ impl Entry {
             }
             Self::Hook { purpose, .. } => {
                 let command = command("hook")?;
-                let flags = (purpose == Purpose::Guard, matches!(purpose, Purpose::Carry(_)));
-                ((command.has("--guard"), command.has("--carry")) == flags).then_some(command.program)
+                let flag = ["--guard", "--carry", "--state"].into_iter().find(|flag| command.has(flag));
+                let own_flag = match purpose {
+                    Purpose::Nudge => None,
+                    Purpose::Guard => Some("--guard"),
+                    Purpose::Carry(_) => Some("--carry"),
+                    Purpose::State(_) => Some("--state"),
+                };
+                (flag == own_flag).then_some(command.program)
             }
         }
     }

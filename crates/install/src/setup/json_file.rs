@@ -211,6 +211,10 @@ impl JsonFile {
     }
 }
 
+pub(super) fn outline_of(path: &Path) -> Result<Value> {
+    outline(&JsonText::parse(user_file::read(path)?.unwrap_or_default())?)
+}
+
 /// The parts of a file in which our entries lie.
 fn outline(text: &JsonText) -> Result<Value> {
     let view = |pointer| text.view(pointer, VIEW_DEPTH);

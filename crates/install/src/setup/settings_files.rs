@@ -31,7 +31,7 @@ impl Target {
     }
 
     pub(super) fn hook_file(agent: Agent, path: &Path) -> Result<Vec<Self>> {
-        Ok(vec![Self { path: absolute(path)?, entries: Entry::in_settings(agent), noun: "hook", is_locked: false }])
+        Ok(vec![Self { path: absolute(path)?, entries: Entry::in_settings(agent), noun: "hooks", is_locked: false }])
     }
 
     fn hook_programs(&self) -> Vec<String> {

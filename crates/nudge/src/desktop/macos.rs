@@ -1,6 +1,6 @@
 //! Notifications on macOS, through a child process that can be killed.
 //!
-//! notify-rust's backend there borrows another app's identity, discards errors and can hang without a main run loop.
+//! The system's own interface needs an app bundle and a main run loop, and a daemon has neither.
 
 use std::path::PathBuf;
 use std::process::Stdio;
@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use store::nudges::Shown;
 use tokio::process::Command;
 
-use super::Notification;
+use super::{Action, Notification, Response};
 
 pub const FIX: &str = "Open System Settings > Notifications and allow them for Script Editor \
     (or for terminal-notifier, if it is installed). Then run `agentgem doctor --test-notification`.";
@@ -35,12 +35,18 @@ pub async fn probe() -> Result<Server> {
     Ok(Server { terminal_notifier })
 }
 
-pub async fn show(Notification { title, body, group, .. }: Notification<'_>) -> Result<Option<Shown>> {
+/// Only terminal-notifier takes a click, and it runs the command itself.
+pub async fn show(Notification { title, body, group, log, .. }: Notification<'_>) -> Result<(Shown, Responses)> {
+    let group = format!("agentgem-{group}");
     let mut command = match probe().await?.terminal_notifier {
         Some(program) => {
             let mut command = Command::new(program);
             // It would read a message that begins with a bracket or a quote as a property list; it drops the backslash.
-            command.args(["-title", title, "-message", &format!("\\{body}"), "-group", &format!("agentgem-{group}")]);
+            command.args(["-title", title, "-message", &format!("\\{body}"), "-group", &group]);
+            if let Some(words) = log.map(|log| Action::Focus.command(log)) {
+                let line = shlex::try_join(words.iter().filter_map(|word| word.to_str()))?;
+                command.args(["-execute", &format!("exec {line}")]);
+            }
             command
         }
         None => {
@@ -49,8 +55,28 @@ pub async fn show(Notification { title, body, group, .. }: Notification<'_>) -> 
             command
         }
     };
-    let running = command.stdin(Stdio::null()).kill_on_drop(true).output();
+    run(&mut command).await?;
+    Ok((Shown { server: group, id: 0 }, Responses))
+}
+
+/// What osascript has shown cannot be taken back.
+pub async fn withdraw(shown: &Shown) -> Result<()> {
+    let Some(program) = probe().await?.terminal_notifier else { return Ok(()) };
+    run(Command::new(program).args(["-remove", &shown.server])).await
+}
+
+async fn run(notifier: &mut Command) -> Result<()> {
+    let running = notifier.stdin(Stdio::null()).kill_on_drop(true).output();
     let output = tokio::time::timeout(TIMEOUT, running).await.context("the notifier does not answer")??;
     ensure!(output.status.success(), "the notifier failed: {}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(None)
+    Ok(())
+}
+
+/// Neither notifier tells what has become of a notification.
+pub struct Responses;
+
+impl Responses {
+    pub async fn next(&mut self) -> Option<Response> {
+        None
+    }
 }

@@ -1,4 +1,4 @@
-//! The daemon's health, the live sessions, and what we could not see.
+//! The daemon's health, the sessions that are open, and what we could not see.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use anyhow::Result;
 use catalog::{Problem, Tracker};
 use hygiene::counted;
 use jiff::Timestamp;
-use logs::{Adviser, Session, Summary};
+use logs::{Adviser, Session, Summary, WaitingFor};
 use serde::{Deserialize, Serialize};
 use store::silence::Silence;
 use transcript::{Agent, Omissions};
@@ -18,11 +18,15 @@ const FILES_NAMED: usize = 20;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Status {
     pub daemon: DaemonStatus,
+    /// Those that need the user most come first.
     pub sessions: Vec<Session>,
     pub roots: Vec<RootStatus>,
     pub reading: Reading,
     pub problems: Vec<Problem>,
     pub snoozed_until: Option<Timestamp>,
+    /// The ids of those of `sessions` that are muted, by themselves or with their project.
+    pub muted: Vec<String>,
+    pub muted_projects: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -104,6 +108,12 @@ impl Status {
             detail: stored.join("; "),
             fix: "What it holds has no effect. Mend it under its own name, or delete it.".into(),
         }));
+        problems.extend(settings::privacy::awaiting_answer().first().map(|folder| Problem {
+            id: "projects".into(),
+            detail: format!("macOS is asking whether agentgem may read {}", folder.display()),
+            fix:
+                "Answer its dialog. Until then, the sessions there are scored without their projects' settings.".into(),
+        }));
         let roots = settings.roots.iter().map(|root| {
             let under =
                 census.summaries.iter().filter(|summary| summary.log.agent == root.agent && summary.is_session());
@@ -115,16 +125,33 @@ impl Status {
                 sessions,
             }
         });
-        let adviser = Adviser::new(&settings);
+        let (sessions, silence) = (listed_sessions(tracker, now), Silence::read(&settings.folders.data));
+        let is_muted = |session: &&Session| nudge::is_muted(session, &silence, &settings);
         Self {
             daemon,
-            sessions: tracker.live_sessions(now).iter().map(|summary| adviser.session(summary)).collect(),
+            muted: sessions.iter().filter(is_muted).map(|session| session.id.clone()).collect(),
+            muted_projects: settings.nudge.mute_projects.clone(),
+            sessions,
             roots: roots.collect(),
             reading: Reading { unreadable: census.unreadable, ..reading },
             problems,
-            snoozed_until: Silence::read(&settings.folders.data).snoozed_until.filter(|&until| until > now),
+            snoozed_until: silence.snoozed_until.filter(|&until| until > now),
         }
     }
+}
+
+fn listed_sessions(tracker: &Tracker, now: Timestamp) -> Vec<Session> {
+    let adviser = Adviser::new(&tracker.settings());
+    let recent = tracker.sessions(|summary| summary.may_be_open(now));
+    let listed = recent.iter().filter(|summary| adviser.presence(summary).is_listed);
+    let mut sessions: Vec<_> = listed.map(|summary| adviser.session(summary)).collect();
+    let urgency = |session: &Session| {
+        let is_held_up = session.waiting_for > Some(WaitingFor::Prompt);
+        (session.now.verdict, is_held_up, session.waiting_for.is_some())
+    };
+    let fill = |session: &Session| session.context.fill().unwrap_or_default();
+    sessions.sort_by(|a, b| urgency(b).cmp(&urgency(a)).then(fill(b).total_cmp(&fill(a))));
+    sessions
 }
 
 /// Settings come first, since one file of them bears on many sessions. Of the logs, the latest do.

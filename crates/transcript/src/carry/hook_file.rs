@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::OurCommand;
+use crate::{Host, OurCommand};
 
 pub(crate) const START: &str = "SessionStart";
 
@@ -35,7 +35,7 @@ pub(crate) fn answer(brief: &str, notice: &str) -> String {
         .to_string()
 }
 
-/// Our carry hook, as it stands in a file.
+/// A hook of ours, as it stands in a file.
 pub struct ListedHook<'a> {
     /// The place of its group in the event's list, and its own place in that group.
     pub position: (usize, usize),
@@ -45,12 +45,12 @@ pub struct ListedHook<'a> {
 }
 
 impl<'a> ListedHook<'a> {
-    pub fn find(file: &'a Value, event: &str, is_this_program: impl Fn(&Path) -> bool) -> Option<Self> {
+    pub fn find(file: &'a Value, event: &str, flag: &str, host: &dyn Host) -> Option<Self> {
+        let is_this_program = |path: &Path| host.is_this_program(path);
         let numbered = |list: &'a Value| list.as_array().into_iter().flatten().enumerate();
         numbered(&file["hooks"][event]).find_map(|(group_number, group)| {
             numbered(&group["hooks"]).find_map(|(number, handler)| {
-                let command =
-                    OurCommand::of(handler, "hook", &is_this_program).filter(|command| command.has("--carry"))?;
+                let command = OurCommand::of(handler, "hook", is_this_program).filter(|command| command.has(flag))?;
                 Some(Self {
                     position: (group_number, number),
                     program: command.program,

@@ -1,12 +1,17 @@
 # Installed by `agentgem setup gptme`, which replaces this file; `--remove` deletes it.
-"""Carries the work over a compaction. The agentgem program writes the brief; if it fails, nothing is added."""
+"""Carries the work over a compaction, and says when gptme waits for permission.
 
+The agentgem program does the work. If it fails, gptme goes on as it would without it.
+"""
+
+import contextlib
 import json
+import os
 import subprocess
 from collections.abc import Generator
 from pathlib import Path
 
-from gptme.hooks import HookType, register_hook
+from gptme.hooks import HookType, get_hooks, register_hook
 from gptme.logmanager import LogManager
 from gptme.message import Message
 
@@ -14,6 +19,8 @@ PROGRAM = "agentgem"
 TIMEOUT_SECONDS = 5
 # In a brief's metadata: how many compactions came before it. So resuming brings no second one.
 MARK = "agentgem_compactions"
+# Below the hooks that allow a call unasked, and just above the one that asks.
+CONFIRM_PRIORITY = 1
 
 # By conversation, since a server has many. With it a program that fails is tried once a compaction, not every step.
 compactions_tried: dict[Path, int] = {}
@@ -33,13 +40,16 @@ def mark_of(message: Message) -> object:
     return (message.metadata or {}).get(MARK)
 
 
+def run_hook(purpose: str, logdir: Path, **fields: object) -> bytes:
+    event = json.dumps({"log": str(logdir.absolute() / "conversation.jsonl"), **fields}).encode()
+    command = [PROGRAM, "hook", purpose, "--agent", "gptme"]
+    return subprocess.run(command, input=event, capture_output=True, timeout=TIMEOUT_SECONDS, check=True).stdout
+
+
 def fetch_brief(logdir: Path) -> tuple[str, str] | None:
     """The brief and a line for the user, if one is due."""
-    event = json.dumps({"event": "compacted", "log": str(logdir.absolute() / "conversation.jsonl")})
-    command = [PROGRAM, "hook", "--carry", "--agent", "gptme"]
     try:
-        done = subprocess.run(command, input=event.encode(), capture_output=True, timeout=TIMEOUT_SECONDS, check=True)
-        answer = json.loads(done.stdout)
+        answer = json.loads(run_hook("--carry", logdir, event="compacted"))
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
     match answer:
@@ -68,5 +78,26 @@ def carry_over(manager: LogManager) -> Generator[Message, None, None]:
         yield Message("system", notice, ui_only=True)
 
 
+def report(activity: str | None) -> None:
+    """With no `activity`, the log tells it again."""
+    if manager := LogManager.get_current_log():
+        with contextlib.suppress(OSError, subprocess.SubprocessError):
+            run_hook("--state", manager.logdir, activity=activity, pid=os.getpid())
+
+
+def confirm(*call: object) -> object:
+    """No hook tells that the user has answered, so this one runs gptme's own question in its turn."""
+    later = (hook for hook in get_hooks(HookType.TOOL_CONFIRM) if hook.enabled and hook.priority < CONFIRM_PRIORITY)
+    question = next(later, None)
+    if question is None or question.name != "cli_confirm":
+        return None
+    report("awaits_permission")
+    try:
+        return question.func(*call)
+    finally:
+        report(None)
+
+
 def register() -> None:
+    register_hook("agentgem_state", HookType.TOOL_CONFIRM, confirm, priority=CONFIRM_PRIORITY)
     register_hook("agentgem_carry", HookType.STEP_PRE, carry_over)

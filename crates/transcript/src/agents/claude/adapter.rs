@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 
 use super::carry::ClaudeCarry;
 use super::layout::config_folder;
+use super::signs::ClaudeSigns;
 use crate::{
-    Adapter, Carry, GuardPlace, HookInput, HookOutput, Hooks, Host, Integration, SettingsFiles, Shorten, WindowHint,
-    json_tree, one_line,
+    Adapter, Carry, ClientSigns, GuardPlace, HookInput, HookOutput, Hooks, Host, Integration, SettingsFiles, Shorten,
+    WindowHint, json_tree, one_line,
 };
 
 const OUTPUT_EVENT: &str = "PostToolUse";
@@ -42,6 +43,10 @@ impl Adapter for ClaudeAdapter {
 
     fn carry(&self) -> &'static dyn Carry {
         &ClaudeCarry
+    }
+
+    fn signs(&self) -> &'static dyn ClientSigns {
+        &ClaudeSigns
     }
 
     fn hooks(&self) -> Option<&'static dyn Hooks> {
@@ -107,8 +112,12 @@ impl Hooks for ClaudeHooks {
         Some(WindowHint { model: one_line(input["model"]["id"].as_str()?, 200), window })
     }
 
-    fn message(&self, text: &str) -> String {
-        json!({ "systemMessage": text }).to_string()
+    fn message(&self, text: &str, sequence: Option<&str>) -> String {
+        let mut answer = json!({ "systemMessage": text });
+        if let Some(sequence) = sequence {
+            answer["terminalSequence"] = sequence.into();
+        }
+        answer.to_string()
     }
 
     fn replace_output(&self, input: &str, shorten: &mut Shorten<'_>) -> Option<String> {

@@ -47,7 +47,7 @@ impl Carry for ClaudeCarry {
 
     fn readiness(&self, host: &dyn Host, account: &Path, start_folder: Option<&str>) -> Readiness {
         let settings = host.settings(&account.join("settings.json"), Syntax::Json);
-        let find = |event| ListedHook::find(&settings, event, |path| host.is_this_program(path));
+        let find = |event| ListedHook::find(&settings, event, "--carry", host);
         let Some(hook) = find(END).and(find(START)) else {
             return Readiness::NotSetUp;
         };

@@ -12,6 +12,7 @@ mod prompts;
 mod record;
 mod replies;
 mod settings;
+mod signs;
 mod tools;
 mod tree;
 
@@ -34,7 +35,7 @@ use crate::facts::bounded;
 use crate::json::{Json, fields};
 use crate::layout::log_stem;
 use crate::scan;
-use crate::{Ceiling, Facts, Host, Kind, Profile, hash};
+use crate::{Activity, Ceiling, Facts, Host, Kind, Profile, hash};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Claude {
@@ -131,6 +132,8 @@ impl Dialect for Claude {
             "ai-title" | "summary" | "agent-name" => {
                 out.facts.title.set_agents_name(&record.ai_title.or(record.summary).or(record.agent_name).word())
             }
+            // A client writes this as it leaves the session.
+            "cost-state" => out.note_activity(Activity::Ended),
             "progress" => {}
             kind if is_bookkeeping(kind) => {}
             _ => return Err(Unreadable),
@@ -194,13 +197,7 @@ impl Claude {
         if let Some(branch) = record.branch.string().filter(|branch| branch != "HEAD") {
             facts.set_branch(&branch);
         }
-        if let Some(version) = record.version.string() {
-            let mut numbers = version.split(['.', '-']).map(|number| number.parse().ok());
-            let mut next = || numbers.next().flatten();
-            if let (Some(major), Some(minor), Some(patch)) = (next(), next(), next()) {
-                facts.client_version = Some([major, minor, patch]);
-            }
-        }
+        facts.set_client_version(&record.version.word());
         if self.is_subagent && facts.parent.is_none() {
             facts.set_parent(&record.session.word());
         }
@@ -250,6 +247,7 @@ impl Claude {
                     record.error.get("status").integer().map(|status| format!(" {status}")).unwrap_or_default();
                 out.push(Kind::Notice { text: format!("API error{status}; retrying").into() });
             }
+            "turn_duration" => out.note_activity(Activity::AwaitsPrompt),
             "local_command" => self.prompts.read(record, vec![record.content.text()], 0, &mut self.evidence, out),
             _ if record.content.is_string() => out.push(Kind::Notice { text: record.content.text() }),
             _ => {}

@@ -8,7 +8,7 @@ use super::ceiling::Evidence;
 use super::record::Record;
 use crate::dialect::Out;
 
-use crate::{Kind, Source, Text, one_line, paths};
+use crate::{Activity, Kind, Source, Text, one_line, paths};
 
 const SKILL_OPENING: &str = "Base directory for this skill: ";
 /// Keeps the stored state small.
@@ -40,6 +40,9 @@ impl Prompts {
             let head = text.head(400).trim_start().to_owned();
             if head.starts_with("<local-command-stdout>Set model to") {
                 evidence.note_choice(&head);
+            }
+            if let Some(activity) = activity_after(&head, is_notification) {
+                out.note_activity(activity);
             }
             if head.starts_with("<command-name>") || head.starts_with("<command-message>") {
                 self.end_local_command(out);
@@ -99,6 +102,18 @@ fn after_notes<'a>(text: Text<'a>, out: &mut Out<'a, '_>) -> Option<Text<'a>> {
         return Some(text);
     }
     out.typed_part(text)
+}
+
+/// For a text under the user's role that begins with `head`, and is no prompt.
+fn activity_after(head: &str, is_notification: bool) -> Option<Activity> {
+    let opens = |openings: &[&str]| openings.iter().any(|opening| head.starts_with(opening));
+    if is_notification || opens(&["<task-notification>", "<teammate-message", "Stop hook feedback:"]) {
+        Some(Activity::Working)
+    } else if opens(&["[Request interrupted by user", "Operation stopped by hook"]) {
+        Some(Activity::AwaitsPrompt)
+    } else {
+        opens(&["<command-name>/exit<"]).then_some(Activity::Ended)
+    }
 }
 
 fn typed_command(text: &str) -> Option<String> {

@@ -62,6 +62,7 @@ pub(super) struct Record<'a> {
 pub(super) struct Message<'a> {
     id: Json<'a>,
     pub(super) model: Json<'a>,
+    pub(super) stop_reason: Json<'a>,
     pub(super) content: Option<Content<'a, Block<'a>>>,
     usage: Option<Counters<'a>>,
 }

@@ -9,7 +9,7 @@ use super::tools;
 use crate::content::Content;
 use crate::dialect::Out;
 use crate::json::Json;
-use crate::{Kind, Reply, Terms, hash};
+use crate::{Activity, Kind, Reply, Terms, hash};
 
 /// No tokenizer packs this much of a reply into a token.
 const MAX_BYTES_PER_TOKEN: u64 = 10;
@@ -77,7 +77,7 @@ impl Replies {
         let id = record.reply_id(&message);
         if record.is_failure(&message) {
             return if is_new {
-                read_blocks(message, record.reply_key(id), true, out)
+                read_content(message, record.reply_key(id), true, out)
             };
         }
         if !is_new {
@@ -116,7 +116,7 @@ impl Replies {
         reply.bytes_written += bytes_written(&message);
         spend(reply.key, &message, reply.bytes_written, out);
         self.last = Some(LastReply { tokens: tokens.max(reply.tokens), followed_by: Follower::Nothing, ..reply });
-        read_blocks(message, reply.key, false, out);
+        read_content(message, reply.key, false, out);
     }
 }
 
@@ -149,6 +149,26 @@ fn spend_aside<'a>(key: u64, message: &Message<'a>, terms: Terms, out: &mut Out<
         out.spend(hash(format!("{key} {number}")), model.or(message.model).string(), usage, terms);
     }
     out.aside = was_aside;
+}
+
+/// Older clients log each block as it arrives, with no reason for stopping.
+fn activity_after(message: &Message<'_>) -> Activity {
+    let last = match &message.content {
+        Some(Content::Blocks(blocks)) => blocks.last().copied().unwrap_or_default(),
+        _ => Block::default(),
+    };
+    match (&*last.kind.word(), &*message.stop_reason.word()) {
+        ("tool_use", _) => tools::activity_during(&last.name.word()),
+        (_, "tool_use" | "pause_turn" | "max_tokens") => Activity::Working,
+        ("text" | "", _) | (_, "end_turn") => Activity::AwaitsPrompt,
+        _ => Activity::Working,
+    }
+}
+
+fn read_content<'a>(message: Message<'a>, reply: u64, is_failure: bool, out: &mut Out<'a, '_>) {
+    let activity = activity_after(&message);
+    read_blocks(message, reply, is_failure, out);
+    out.note_activity(activity);
 }
 
 fn read_blocks<'a>(message: Message<'a>, reply: u64, is_failure: bool, out: &mut Out<'a, '_>) {

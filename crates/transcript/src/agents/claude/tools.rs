@@ -4,7 +4,7 @@ use super::meaning;
 use super::record::Block;
 use crate::dialect::Out;
 use crate::json::{Json, fields};
-use crate::{Action, Call, Change, Kind, Shortening, Text, Todo, ToolResult, hash};
+use crate::{Action, Activity, Call, Change, Kind, Shortening, Text, Todo, ToolResult, hash};
 
 /// The API charges one token for this many pixels, and scales larger images down to the cap.
 const PIXELS_PER_TOKEN: u64 = 750;
@@ -21,6 +21,15 @@ pub(super) fn call<'a>(block: &Block<'a>) -> Call<'a> {
     let tool = block.name.word();
     let action = action(&tool, block.input.fields());
     Call { call_id: block.id.word(), tool, input: block.input.text(), action, result: None }
+}
+
+/// Some tools do nothing but ask the user.
+pub(super) fn activity_during(tool: &str) -> Activity {
+    match tool {
+        "AskUserQuestion" => Activity::AwaitsAnswer,
+        "ExitPlanMode" => Activity::AwaitsPermission,
+        _ => Activity::Working,
+    }
 }
 
 fn action<'a>(tool: &str, input: Input<'a>) -> Action<'a> {

@@ -1,8 +1,10 @@
-//! Codex gets a hook in its `hooks.json`.
+//! Codex gets hooks in its `hooks.json`.
 
-use super::carry::{CodexCarry, HOOKS_FILE};
+use super::carry::CodexCarry;
 use super::layout::usual_home;
-use crate::{Adapter, Carry, GuardPlace, Host, Integration};
+use super::signs::CodexSigns;
+use super::trust::HOOKS_FILE;
+use crate::{Adapter, Carry, ClientSigns, GuardPlace, Host, Integration};
 
 pub(super) struct CodexAdapter;
 
@@ -24,5 +26,9 @@ impl Adapter for CodexAdapter {
 
     fn carry(&self) -> &'static dyn Carry {
         &CodexCarry
+    }
+
+    fn signs(&self) -> &'static dyn ClientSigns {
+        &CodexSigns
     }
 }

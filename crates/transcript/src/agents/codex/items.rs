@@ -3,7 +3,7 @@
 use super::record::Payload;
 use crate::dialect::Out;
 use crate::json::{Json, fields};
-use crate::{Action, Call, Kind, Meaning, Shortening, Source, Text, Todo, ToolResult, hash, one_line};
+use crate::{Action, Activity, Call, Kind, Meaning, Shortening, Source, Text, Todo, ToolResult, hash, one_line};
 
 const WARNINGS: [&str; 3] = [
     "Warning: apply_patch was requested via",
@@ -83,6 +83,19 @@ pub(super) fn call<'a>(item: &Payload<'a>) -> Call<'a> {
         },
     };
     Call { call_id: item.call_id.word(), tool, input, action, result: None }
+}
+
+/// The log says that permission is asked for only where the model itself asks to leave the sandbox.
+pub(super) fn activity_during(call: &Call<'_>, asks_permission: bool) -> Activity {
+    let leaves_sandbox = || Json(call.input.decode().trim()).get("sandbox_permissions").word() == "require_escalated";
+    match &*call.tool {
+        "request_user_input" => Activity::AwaitsAnswer,
+        "request_permissions" => Activity::AwaitsPermission,
+        _ if asks_permission && matches!(call.action, Action::Shell { .. }) && leaves_sandbox() => {
+            Activity::AwaitsPermission
+        }
+        _ => Activity::Working,
+    }
 }
 
 fn function(tool: &str, arguments: Arguments<'_>) -> Action<'static> {

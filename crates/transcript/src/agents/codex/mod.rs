@@ -8,6 +8,8 @@ mod layout;
 mod record;
 mod replay;
 mod settings;
+mod signs;
+mod trust;
 mod usage;
 
 use std::path::Path;
@@ -29,7 +31,7 @@ use crate::scan;
 use crate::seen::is_unique_id;
 use crate::steps::Steps;
 use crate::terms::is_local;
-use crate::{Ceiling, Facts, Host, Kind, Prefix, Profile, Source, Tier, hash};
+use crate::{Activity, Ceiling, Facts, Host, Kind, Prefix, Profile, Source, Tier, hash};
 
 /// Record types that say nothing about the context, or repeat what others say.
 const BOOKKEEPING: [&str; 5] = [
@@ -51,6 +53,9 @@ pub(crate) struct Codex {
     prompts: Steps,
     /// Whether the model's last call was a script, which runs the real commands.
     in_script: bool,
+    /// Whether the log says when a task begins and ends, as all but the oldest do.
+    has_tasks: bool,
+    asks_permission: bool,
 }
 
 fields! { struct Signature { kind = "type", payload } }
@@ -166,6 +171,7 @@ impl Codex {
         if let Some(folder) = header.cwd.string() {
             out.facts.enter(&folder);
         }
+        out.facts.set_client_version(&header.cli_version.word());
         if let Some(branch) = header.git.get("branch").string() {
             out.facts.set_branch(&branch);
         }
@@ -199,6 +205,7 @@ impl Codex {
         if let Some(model) = context.model.string() {
             facts.set_model(&model);
         }
+        self.asks_permission = context.approval_policy.is_present() && context.approval_policy.word() != "never";
         if let Some(tier) = context.service_tier.string() {
             self.meter.tier = Tier::of_service(&tier);
         }
@@ -208,9 +215,16 @@ impl Codex {
     fn read_event<'a>(&mut self, event: &Payload<'a>, out: &mut Out<'a, '_>) {
         let item = if event.item.is_present() { event.item.fields() } else { *event };
         match &*item.kind.word() {
-            "task_started" => self.note_window(event.model_context_window.count()),
+            "task_started" => {
+                self.note_window(event.model_context_window.count());
+                self.has_tasks = true;
+                out.note_activity(Activity::Working);
+            }
             "agent_message" | "AgentMessage" => self.meter.note_announced_message(),
-            "task_complete" => self.meter.end_response(out),
+            "task_complete" => {
+                self.meter.end_response(out);
+                out.note_activity(Activity::AwaitsPrompt);
+            }
             "thread_name_updated" => out.facts.title.set_agents_name(&event.thread_name.word()),
             "thread_settings_applied" => {
                 let settings = event.thread_settings;
@@ -219,7 +233,10 @@ impl Codex {
                     settings.get("model_provider_id").string().map(|id| bounded(&id)).or(self.provider.take());
             }
             "error" | "stream_error" | "warning" => out.push(Kind::Notice { text: event.message.text() }),
-            "turn_aborted" => self.meter.abandon_output(),
+            "turn_aborted" => {
+                self.meter.abandon_output();
+                out.note_activity(Activity::AwaitsPrompt);
+            }
             "thread_rolled_back" => {
                 out.push(Kind::Rewind);
                 self.prompts.go_back(event.num_turns.count() as usize, out);
@@ -260,6 +277,8 @@ impl Codex {
                 items::read_message(item, self.meter.base_prompt, out);
                 if out.has_prompt() {
                     self.prompts.take(out);
+                } else if !self.has_tasks && item.role.word() == "assistant" {
+                    out.note_activity(Activity::AwaitsPrompt);
                 }
             }
             "agent_message" => items::read_agent_message(item, out),
@@ -272,7 +291,9 @@ impl Codex {
                 let call = items::call(item);
                 // A script that yields goes on running under `wait`.
                 self.in_script = matches!(&*call.tool, "exec" | "wait");
+                let activity = items::activity_during(&call, self.asks_permission);
                 out.push(Kind::ToolCall(call));
+                out.note_activity(activity);
             }
             _ => {}
         }

@@ -20,6 +20,7 @@ fields! {
         output, tools, message, item, info, usage, response_id, model, cwd, git, source, forked_from_id, parent_thread_id,
         history_base, base_instructions, turn_id, model_context_window, command, changes, thread_name,
         num_turns, exit_code, aggregated_output, session_id, model_provider, service_tier, thread_settings, author,
+        approval_policy, cli_version,
         first_own_record = "subagent_history_start_ordinal",
     }
 }

@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::settings::{project_files, user_folder};
+use super::signs::GptmeSigns;
 use crate::carry::plugin;
-use crate::{Adapter, Carry, CarryEvent, Extension, GuardPlace, Host, Integration, Package, Readiness, Syntax};
+use crate::{
+    Adapter, Carry, CarryEvent, ClientSigns, Extension, GuardPlace, Host, Integration, Package, Readiness, Syntax,
+};
 
 /// gptme puts the folder above a plugin on Python's path, so that one is ours too.
 const PACKAGE: Package = Package {
@@ -42,6 +45,10 @@ impl Adapter for GptmeAdapter {
 
     fn carry(&self) -> &'static dyn Carry {
         &GptmeAdapter
+    }
+
+    fn signs(&self) -> &'static dyn ClientSigns {
+        &GptmeSigns
     }
 }
 

@@ -6,6 +6,7 @@ mod calls;
 mod launch;
 mod layout;
 mod settings;
+mod signs;
 mod system;
 
 use std::borrow::Cow;
@@ -26,7 +27,9 @@ use crate::json::{Json, fields};
 use crate::scan;
 use crate::steps::Steps;
 use crate::terms::{is_local, served_model};
-use crate::{BYTES_PER_TOKEN, Ceiling, Facts, Host, Kind, Layout, Profile, Reply, Source, Terms, Usage, hash};
+use crate::{
+    Activity, BYTES_PER_TOKEN, Ceiling, Facts, Host, Kind, Layout, Profile, Reply, Source, Terms, Usage, hash,
+};
 
 const MAX_UNANSWERED_CALLS: usize = 32;
 
@@ -184,6 +187,7 @@ impl Gptme {
         if std::mem::take(&mut self.is_summarising) {
             return out.push(Kind::injection(Source::Summary, "compaction summary", content.into()));
         }
+        out.note_activity(Activity::AwaitsPrompt);
         for part in calls::split(&content, settings.tool_format) {
             match part {
                 ReplyPart::Prose(text) => out.say(text.to_owned().into()),

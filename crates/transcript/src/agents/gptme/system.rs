@@ -2,7 +2,7 @@
 
 use super::{Gptme, Message, Metadata};
 use crate::dialect::Out;
-use crate::{BRIEF_OPENING, Kind, Source, Text, ToolResult, hash};
+use crate::{Activity, BRIEF_OPENING, Kind, Source, Text, ToolResult, hash};
 
 const BUDGET_TAG: &str = "<budget:token_budget>";
 /// The status lines that end a compaction, and whether they tell that it was automatic.
@@ -12,6 +12,9 @@ const COMPACTION_STATUSES: [(&str, Option<bool>); 4] = [
     ("✅ Native compaction completed", None),
     ("✅ Trim compaction completed", Some(false)),
 ];
+
+/// After these, gptme goes back to the user.
+const REFUSALS: [&str; 2] = ["Interrupted by user", "Execution declined by user"];
 
 impl Gptme {
     pub(super) fn read_system<'a>(&mut self, message: &Message<'a>, metadata: Metadata<'a>, out: &mut Out<'a, '_>) {
@@ -56,6 +59,9 @@ impl Gptme {
             out.push(Kind::ToolResult(result(call_id, text, out.wants_everything())));
         } else {
             out.push(Kind::injection(Source::Reminder, "system message", text));
+        }
+        if REFUSALS.iter().any(|refusal| head.starts_with(refusal)) {
+            out.note_activity(Activity::AwaitsPrompt);
         }
     }
 

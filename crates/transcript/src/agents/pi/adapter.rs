@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::layout::agent_folder;
 use crate::carry::plugin;
-use crate::{Adapter, Carry, CarryEvent, Extension, GuardPlace, Host, Integration, Readiness};
+use crate::{
+    Adapter, Carry, CarryEvent, ClientSigns, Extension, GuardPlace, Host, Integration, Readiness, StateReport, signs,
+};
 
 pub(super) struct PiAdapter;
 
@@ -23,6 +25,10 @@ fn extension(folder: PathBuf) -> Extension {
 impl Adapter for PiAdapter {
     fn guard(&self) -> GuardPlace {
         GuardPlace::Context
+    }
+
+    fn signs(&self) -> &'static dyn ClientSigns {
+        &PiAdapter
     }
 
     fn integration(&self, host: &dyn Host) -> Integration {
@@ -55,5 +61,11 @@ impl Carry for PiAdapter {
 
     fn readiness(&self, host: &dyn Host, account: &Path, _: Option<&str>) -> Readiness {
         plugin::readiness(host, &extension(account.to_owned()))
+    }
+}
+
+impl ClientSigns for PiAdapter {
+    fn read(&self, input: &str, _: &dyn Host) -> Option<StateReport> {
+        signs::plugin::read(input)
     }
 }

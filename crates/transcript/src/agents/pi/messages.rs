@@ -9,7 +9,10 @@ use crate::dialect::Out;
 use crate::facts::update;
 use crate::json::Json;
 use crate::terms::{is_local, served_model};
-use crate::{Kind, Reply, Source, Terms, Text, Tier};
+use crate::{Activity, Kind, Reply, Source, Terms, Text, Tier};
+
+/// Pi has no tool that asks the user. These are the usual names of those that extensions add.
+const ASKING_TOOLS: [&str; 4] = ["ask", "ask_user", "question", "questionnaire"];
 
 impl Pi {
     pub(super) fn read_message<'a>(
@@ -90,6 +93,7 @@ impl Pi {
         let model = served_model(message.model.string(), message.served_by.string());
         self.spend(key, message.provider, model, message.usage, settings, out);
         out.aside = false;
+        out.note_activity(Activity::AwaitsPrompt);
         if failed {
             // Pi sends nothing of a failed reply again, but the person saw what there was of it.
             let said = message.content.items().into_iter().map(|block| block.fields::<Block>().text);
@@ -102,7 +106,12 @@ impl Pi {
                 "thinking" => {
                     out.push(Kind::Thinking { text: block.thinking.text(), sealed_bytes: block.signature.0.len() })
                 }
-                "toolCall" => out.push(Kind::ToolCall(tools::call(&block))),
+                "toolCall" => {
+                    out.push(Kind::ToolCall(tools::call(&block)));
+                    if ASKING_TOOLS.contains(&&*block.name.word()) {
+                        out.note_activity(Activity::AwaitsAnswer);
+                    }
+                }
                 _ => {}
             }
         }
