@@ -90,3 +90,15 @@ fn a_line_over_64_mib_is_skipped_and_counted() {
     assert_eq!(report["skipped_lines"], 1);
     assert_eq!(super::column(&report["curve"], "tokens"), [10_000, 11_000]);
 }
+
+#[test]
+fn a_call_that_was_logged_aside_first_still_counts_as_the_sessions_own() {
+    let home = Home::new();
+    let log = Claude::new(&home, "/home/dev/shop");
+    let call = log.call(20_000, "Bash", json!({ "command": "make" }));
+    let mut aside = call.clone();
+    aside["isSidechain"] = json!(true);
+    log.add(&[aside, call]);
+    let events = home.json(&["show", &log.id])["events"].take();
+    assert!(events.as_array().unwrap().iter().any(|event| event["kind"] == "tool_call" && event["aside"].is_null()));
+}

@@ -43,7 +43,7 @@ fn muting_a_project_mutes_its_worktrees() {
     muted.turn(230_000);
     home.settle(&muted.id, 230_000);
     Claude::new(&home, "/home/dev/other").turn(140_000);
-    assert!(desktop.expect(1)[0].body.starts_with("other"));
+    assert!(desktop.expect(1)[0].body.contains("\nother"));
 }
 
 #[test]

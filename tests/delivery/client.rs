@@ -66,7 +66,7 @@ impl<'a> Client<'a> {
         Self { home, hooks: CLAUDE_SETTINGS, pid: Some(pid), prefix: "" }
     }
 
-    /// The answer of the hook that is listed for `event` and matches its cause.
+    /// The first answer of the hooks that are listed for `event` and match its cause.
     #[track_caller]
     pub(super) fn fire(&self, log: &Path, event: &str, mut input: Value) -> Value {
         (input["hook_event_name"], input["transcript_path"]) = (json!(event), json!(log));
@@ -76,11 +76,13 @@ impl<'a> Client<'a> {
                 causes.split('|').any(|cause| input["source"] == cause || input["reason"] == cause)
             })
         };
-        let mut groups = settings["hooks"][event].as_array().into_iter().flatten();
-        let Some(group) = groups.find(|group| fits(&group["matcher"])) else { return Value::Null };
-        let mut shell = self.home.program("sh");
-        shell.arg("-c").arg(format!("{}{}", self.prefix, group["hooks"][0]["command"].as_str().unwrap()));
-        answer(shell.envs(self.pid.map(|pid| ("CLAUDE_PID", pid.to_string()))), input.to_string())
+        let groups = settings["hooks"][event].as_array().into_iter().flatten();
+        let run = |group: &Value| {
+            let mut shell = self.home.program("sh");
+            shell.arg("-c").arg(format!("{}{}", self.prefix, group["hooks"][0]["command"].as_str().unwrap()));
+            answer(shell.envs(self.pid.map(|pid| ("CLAUDE_PID", pid.to_string()))), input.to_string())
+        };
+        groups.filter(|group| fits(&group["matcher"])).map(run).find(|answer| !answer.is_null()).unwrap_or_default()
     }
 
     #[track_caller]

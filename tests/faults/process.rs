@@ -65,7 +65,9 @@ fn a_clock_that_jumps_either_way_silences_nothing() {
     command.env("LD_PRELOAD", library.trim()).env("FAKETIME_TIMESTAMP_FILE", clock);
     command.envs(["FAKETIME_NO_CACHE", "FAKETIME_DONT_FAKE_MONOTONIC", "NO_FAKE_STAT"].map(|name| (name, "1")));
     let _daemon = rig.await_daemon(rig.spawn(&mut command));
-    rig.provoke("before");
+    // A heavy session that waited would stay listed.
+    let before = rig.provoke("before");
+    before.add(&[before.prompt("Carry on.")]);
 
     rig.write("clock", "+8h");
     until("the session to end", || rig.json(&["status"])["sessions"].as_array().unwrap().is_empty());

@@ -80,7 +80,7 @@ fn any_layout_gets_our_entries_and_comes_back_to_the_byte() {
         let paths = [".claude/settings.json", ".claude.json"].map(|file| home.write(file, &own));
         home.text(&["setup", "claude", "--guard", "--replace-statusline"]);
         let settings: Value = serde_json::from_slice(&fs::read(&paths[0]).unwrap()).unwrap();
-        prop_assert_eq!(settings.to_string().matches("agentgem ").count(), 7);
+        prop_assert_eq!(settings.to_string().matches("agentgem ").count(), 10);
         prop_assert_eq!(&state(&home)["mcpServers"]["agentgem"]["args"], &json!(["mcp"]));
         home.text(&["setup", "claude", "--no-carry"]);
         home.text(&["uninstall"]);

@@ -17,14 +17,13 @@ fn five_sessions_of_one_project_can_be_told_apart() {
         let shown = desktop.expect(index + 1).remove(index);
         assert_eq!((shown.title.as_str(), shown.replaces), ("AgentGem — context is heavy", 0));
         let expected = format!(
-            "shop · Task {index} · Claude Code {}\nNow mixed: 135k of 167k tokens (81%), about 6 turns left.",
+            "Now mixed: 135k of 167k tokens (81%), about 6 turns left.\nshop · Task {index} · Claude Code {}.",
             &log.id[..8]
         );
         assert!(shown.body.starts_with(&expected), "{}", shown.body);
     }
     logs[2].turn(160_000);
-    let shown = desktop.expect(6);
-    assert_eq!((shown[5].replaces, shown[2].is_closed), (0, true));
+    desktop.expect_closed(&[desktop.expect(6)[2].id]);
 }
 
 #[test]
@@ -76,7 +75,7 @@ fn names_reach_the_screen_as_text() {
     let call = log.call(20_000, "Bash", json!({ "command": "cat <big" }));
     log.add(&[call.clone(), log.result(&call, &"word ".repeat(80_000)), log.reply(140_000)]);
     let body = desktop.expect(1).remove(0).body;
-    assert!(body.starts_with("R&amp;D · &lt;b&gt;x&lt;/b&gt; · "), "{body}");
+    assert!(body.contains("\nR&amp;D · &lt;b&gt;x&lt;/b&gt; · "), "{body}");
     assert!(body.contains("Bash results hold 120k (120k from cat &lt;big)"), "{body}");
 }
 

@@ -113,7 +113,7 @@ fn with_a_running_command(rig: &Rig) -> (Process, File) {
 }
 
 fn last_try(rig: &Rig) -> Value {
-    rig.json(&["nudges", "--project", "shop"])["nudges"][0]["channels"][0].take()
+    rig.json(&["nudges", "--project", "shop"])["nudges"][0]["channels"][0].clone()
 }
 
 #[test]

@@ -113,6 +113,7 @@ fn of_the_commands_that_read_logs() {
 
     let at_rest = home.json(&["status"]);
     home.text(&["snooze", "1h"]);
+    home.text(&["mute", &id]);
     let _read = LongRead::start(&home, &path);
     assert_shape("status", &[at_rest, home.json(&["status"])]);
 }

@@ -33,7 +33,8 @@ fn views_keep_their_layout() {
 
 #[test]
 fn every_view_says_when_a_session_is_over_its_limit() {
-    let home = Home::new();
+    let mut home = Home::new();
+    home.env.insert("COLUMNS", "140".into());
     home.configure("budget = 100_000");
     // With one turn there is no forecast, and with two it is 0.
     for sizes in [&[141_000][..], &[120_000, 141_000]] {
@@ -41,7 +42,7 @@ fn every_view_says_when_a_session_is_over_its_limit() {
         assert!(home.text(&["report", &log.id]).contains("█▶ 141%  141k of 100k, 41k over the limit\n"));
         assert!(home.text(&["context", &log.id]).contains("█▶ 141%  141k of 100k tokens, 41k over the limit\n"));
     }
-    assert_eq!(home.text(&["status"]).matches("141k/100k  over limit").count(), 2);
+    assert_eq!(home.text(&["status"]).matches("over limit  141k/100k").count(), 2);
     assert_eq!(home.text(&["sessions"]).matches("███████▶ 141%").count(), 2);
     let exactly_full = curve(&home, [90_000, 100_000]);
     assert!(home.text(&["report", &exactly_full.id]).contains("██ 100%  100k of 100k, at the limit\n"));

@@ -17,7 +17,7 @@ pub fn spawn_vital(name: &'static str, work: impl FnOnce() + Send + 'static) {
 pub fn lower_thread_priority() {
     // On Linux this holds for the thread alone.
     #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(15);
+    let _ = rustix::process::nice(10);
     #[cfg(target_os = "macos")]
     #[allow(unsafe_code)]
     // SAFETY: this takes no pointer, and changes only how the calling thread is scheduled.

@@ -151,7 +151,11 @@ rewrite_tokens: number,
  */
 rewrite_cost_usd: number | null, };
 
-type Report = { process: Process, skipped_lines: number, id: string, agent: string, title: string | null, project: string | null, folder: string | null, branch: string | null, model: string | null, path: string, last_active: string, turns: number, compactions: number, drift_score: number, context: Context, now: Judgement, worst: Worst, advice: string | null,
+type Report = { process: Process, skipped_lines: number, id: string, agent: string, title: string | null, project: string | null, folder: string | null, branch: string | null, model: string | null, path: string, last_active: string, state: SessionState, waiting_for: WaitingFor | null,
+/**
+ * When a brief of ours entered the context that the session has now.
+ */
+carried_over_at: string | null, turns: number, compactions: number, drift_score: number, context: Context, now: Judgement, worst: Worst, advice: string | null,
 /**
  * At most 24 points of the curve, for drawing it small.
  */
@@ -187,13 +191,19 @@ type Savings = { saved_tokens: number, count: number, largest: number, estimated
 
 type Scorecard = { total: number, projects: Array<ProjectCard>, };
 
-type Session = { id: string, agent: string, title: string | null, project: string | null, folder: string | null, branch: string | null, model: string | null, path: string, last_active: string, turns: number, compactions: number, drift_score: number, context: Context, now: Judgement, worst: Worst, advice: string | null,
+type Session = { id: string, agent: string, title: string | null, project: string | null, folder: string | null, branch: string | null, model: string | null, path: string, last_active: string, state: SessionState, waiting_for: WaitingFor | null,
+/**
+ * When a brief of ours entered the context that the session has now.
+ */
+carried_over_at: string | null, turns: number, compactions: number, drift_score: number, context: Context, now: Judgement, worst: Worst, advice: string | null,
 /**
  * At most 24 points of the curve, for drawing it small.
  */
 sketch: Array<number>, };
 
 type SessionMap = { session: Session, phases: Array<Phase>, };
+
+type SessionState = "working" | "waiting" | "ended";
 
 type Sessions = {
 /**
@@ -250,6 +260,8 @@ cost_usd: number | null,
 cost_is_lower_bound: boolean, unpriced_tokens: number, requests: number, invocations: number, };
 
 type Verdict = "bounded" | "mixed" | "bloated";
+
+type WaitingFor = "prompt" | "answer" | "permission";
 
 type Week = {
 /**

@@ -139,7 +139,8 @@ impl World {
             Step::Restart => self.outbox = Outbox::open(&self.settings.folders),
             Step::Snooze(is_on) => {
                 let folders = &self.settings.folders;
-                if is_on { nudge::snooze(folders, Timestamp::MAX) } else { nudge::end_snooze(folders).map(drop) }.unwrap();
+                if is_on { nudge::snooze(folders, Timestamp::MAX) } else { nudge::end_snooze(folders).map(drop) }
+                    .unwrap();
                 self.is_snoozed = is_on;
             }
             Step::Configure { budget, has_desktop } => {

@@ -140,8 +140,9 @@ fn describe(agent: Agent, found: &Found, settings: &Settings, host: &dyn Host) -
         found.parts.iter().find_map(|(_, program)| Some((program, why_it_cannot_run(program)?)))
     {
         let parts = list(found.parts.iter().filter(|(_, its)| its == program).map(|(name, _)| name));
-        // `setup` takes an entry that runs another program than the rest for the user's own.
-        let is_odd_one = found.parts.iter().any(|(_, its)| its != program);
+        // `setup` takes an entry that runs another program than our hooks for the user's own.
+        let hooks: Vec<_> = found.parts.iter().filter(|(name, _)| name.ends_with(" hook")).collect();
+        let is_odd_one = !hooks.is_empty() && hooks.iter().all(|(_, its)| its != program);
         let fix = if is_odd_one { "Correct that path in the agent's settings.".to_owned() } else { again };
         return account(format!("{program} {why}, which breaks our {parts}"), Some(fix), true);
     }

@@ -193,7 +193,9 @@ fn read_blocks<'a>(message: Message<'a>, reply: u64, is_failure: bool, out: &mut
 
 /// Some gateways number the calls of each reply afresh, so an id is a repeat only within its reply.
 fn read_call<'a>(block: &Block<'a>, reply: u64, out: &mut Out<'a, '_>) {
-    if block.id.string().is_none_or(|id| out.seen.insert(hash(&*id) ^ reply.rotate_left(1))) {
+    // Calls aside are read only in full depth, so they must not hide the session's own.
+    let owner = reply.rotate_left(1) ^ u64::from(out.aside);
+    if block.id.string().is_none_or(|id| out.seen.insert(hash(&*id) ^ owner)) {
         if !out.aside && block.name.word() == "ExitPlanMode" {
             out.facts.title.note_plan(&block.input.get("plan").text());
         }
