@@ -7,7 +7,7 @@ use jiff::tz::offset;
 use serde_json::{Value, json};
 
 use super::{AGENTS, curve, shell_log};
-use crate::support::{Home, append, lines};
+use crate::support::{Claude, Home, append, lines};
 
 fn each_record(log: &str, change: impl Fn(Value) -> String) -> String {
     log.lines().map(|line| change(serde_json::from_str(line).unwrap()) + "\n").collect()

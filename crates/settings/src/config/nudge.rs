@@ -113,7 +113,8 @@ fn stray_strings<'a>(lines: &[&'a str]) -> Vec<&'a str> {
             && let Some((string, after)) = rest[start + 1..].split_once(&rest[start..=start])
             && strings.len() < MAX_STRAYS
         {
-            strings.extend(Some(string).filter(|string| !string.is_empty()));
+            let is_key = after.trim_start().starts_with('=');
+            strings.extend(Some(string).filter(|string| !string.is_empty() && !is_key));
             rest = after;
         }
     }
