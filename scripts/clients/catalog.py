@@ -22,7 +22,7 @@ FRESH = (fresh_start.fresh, fresh_start.fresh_twice, fresh_start.after_handoff, 
 IN_PI = (in_pi.end_of_run, in_pi.overflow, in_pi.printed, in_pi.no_file, in_pi.new_with_parent, in_pi.guard)
 IN_GPTME = (in_gptme.trim, in_gptme.overflow, in_gptme.subagent, in_gptme.server)
 SCENARIOS = {
-    "claude": by_name(*COMMON, compaction.resumed, *FRESH, in_claude.subagent),
+    "claude": by_name(*COMMON, compaction.resumed, *FRESH, in_claude.subagent, in_claude.over_ssh),
     "codex": by_name(*COMMON, compaction.resumed, in_codex.trust, in_codex.resume_compact, in_codex.resume_full),
     "pi": by_name(*COMMON, compaction.resumed, *FRESH, faults.faults, *IN_PI),
     "gptme": by_name(*COMMON, compaction.resumed, faults.faults, *IN_GPTME),

@@ -19,3 +19,14 @@ def subagent(client: Client) -> None:
     work.after_summaries(of_subagent, 1)
     work.expect_blank(*of_subagent)
     work.expect_one_brief(before, after)
+
+
+def over_ssh(client: Client) -> None:
+    """Claude Code passes the hook's notification on to its terminal."""
+    client.sandbox.environment["SSH_CONNECTION"] = "here"
+    client.set_up()
+    client.start()
+    written = client.sandbox.root / "written"
+    client.terminal.tmux("pipe-pane", f"cat > {written}")
+    client.ask(work.FIRST_PROMPT, *[work.small_step(client, 140_000)] * 2, last_tokens=140_000)
+    client.terminal.wait_until(lambda: b"\x1b]9;AgentGem" in written.read_bytes(), "the escape sequence")
