@@ -10,7 +10,7 @@ use crate::run;
 use crate::support::{Home, Process, until_some};
 
 /// Long enough for the last save, and for freed memory to be handed back.
-pub(crate) const SETTLING: Duration = Duration::from_secs(15);
+pub(crate) const SETTLING: Duration = Duration::from_secs(25);
 
 /// Returns once the daemon listens.
 pub(crate) fn start(home: &Home) -> Process {

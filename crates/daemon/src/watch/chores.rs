@@ -8,13 +8,12 @@ use logs::Stamp;
 use settings::{Root, Settings};
 
 use super::folder_id::FolderId;
-use crate::memory;
+use crate::memory::Releaser;
 
 /// A longer gap between two looks means that the machine slept, the process was stopped or the clock was set.
 const LONGEST_GAP: Duration = Duration::from_secs(10);
 /// The agents' settings are also looked at for each new turn and each question, so nothing but events waits for this.
 const LOOK_AT_AGENTS_EVERY: Duration = Duration::from_secs(15);
-const RELEASE_MEMORY_EVERY: Duration = Duration::from_secs(3);
 
 pub(super) struct Chores {
     config_stamp: Option<Stamp>,
@@ -22,7 +21,7 @@ pub(super) struct Chores {
     agents: Vec<AgentState>,
     last_look: SystemTime,
     last_look_at_agents: Instant,
-    last_release: Instant,
+    memory: Releaser,
 }
 
 /// What an agent's own files say of all logs under one root.
@@ -61,7 +60,7 @@ impl Chores {
             agents: agents(settings),
             last_look: SystemTime::now(),
             last_look_at_agents: Instant::now(),
-            last_release: Instant::now(),
+            memory: Releaser::new(),
         }
     }
 
@@ -116,9 +115,6 @@ impl Chores {
 
     pub(super) fn tidy(&mut self, tracker: &Tracker) {
         tracker.save_changes();
-        if self.last_release.elapsed() >= RELEASE_MEMORY_EVERY {
-            memory::release();
-            self.last_release = Instant::now();
-        }
+        self.memory.release_if_due();
     }
 }
