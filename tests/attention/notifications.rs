@@ -54,6 +54,17 @@ fn a_nudge_is_withdrawn_when_its_session_compacts_or_ends_and_no_other_is() {
 }
 
 #[test]
+fn a_nudge_stays_for_a_session_that_only_looks_ended() {
+    let home = Home::new();
+    let (desktop, _daemon) = (Desktop::start(&home), home.daemon(&["--nudge"]));
+    home.write(".claude/sessions/1.json", "{}");
+    heavy(&home, &desktop, 1);
+    let closed = Claude::new(&home, SHOP);
+    closed.add(&[closed.reply(BLOATED), serde_json::json!({ "type": "cost-state" })]);
+    desktop.expect_closed(&[2]);
+}
+
+#[test]
 fn its_buttons_copy_the_handoff_and_mute_and_a_failure_is_shown() {
     let mut home = Home::new();
     stand_in(&mut home, "wl-copy", "test ! -e ~/broken && cat > ~/clipboard");

@@ -98,7 +98,11 @@ fn claude_code_by_its_hooks_until_the_log_moves_on() {
     assert_eq!(state(&home), "ended");
     tell(&home, "claude", pid, event("SessionStart", &log.path));
     assert_eq!(state(&home), "prompt");
+    tell(&home, "claude", pid, event("SessionEnd", &log.path));
     process.stop(Signal::KILL);
+    log.turn(LEAN);
+    assert_eq!(state(&home), "prompt", "it was resumed without our hooks");
+    tell(&home, "claude", pid, event("SessionStart", &log.path));
     assert_eq!(state(&home), "ended");
 }
 

@@ -109,7 +109,7 @@ fn a_watch_follows_the_daemon_and_fits_its_pane() {
     let home = Home::new();
     let tmux = Tmux::start(&home, 36, 8, &format!("NO_COLOR=1 {} status --watch", agentgem(&home)));
     let shows = |words: &str| until(words, || tmux.screen().contains(words));
-    shows("not running");
+    shows("stands still");
     let _daemon = home.daemon(&["--nudge"]);
     shows("watching and nudging");
 

@@ -94,3 +94,13 @@ fn a_part_that_is_missing_or_a_file_that_is_broken_is_named() {
     home.write(".claude/settings.json", "{ \"hooks\": ");
     assert!(matches!(setup_check(&home), (status, detail) if status == "fail" && detail.contains("no JSON object")));
 }
+
+#[test]
+fn so_is_a_missing_program_that_the_user_has_named_in_the_shells_way() {
+    for program in ["~/gone/agentgem", "$HOME/gone/agentgem", "agentgem"] {
+        let home = home_with(&[]);
+        let line = serde_json::json!({ "statusLine": { "command": format!("{program} statusline") } });
+        home.write(".claude/settings.json", line.to_string());
+        assert_eq!(setup_check(&home).0, "fail", "{program}");
+    }
+}

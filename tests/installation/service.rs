@@ -131,6 +131,10 @@ fn a_unit_that_the_first_release_put_where_systemd_does_not_look_is_moved() {
     let mut home = home_with(&["systemctl"]);
     home.env.insert("XDG_CONFIG_HOME", home.path("elsewhere").to_str().unwrap().into());
     let misplaced = home.write("elsewhere/systemd/user/agentgem-warm.service", "[Unit]");
+    home.write("refusing", "yes");
+    home.text(&["service", "install"]);
+    assert!(!home.path(UNIT).exists() && misplaced.exists(), "only systemd can say that it is misplaced");
+    home.write("refusing", "");
     home.text(&["service", "install"]);
     assert!(home.path(UNIT).exists() && !misplaced.exists());
 }

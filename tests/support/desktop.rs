@@ -38,8 +38,21 @@ impl Server {
         vec!["actions", "body", "body-markup"]
     }
 
-    fn close_notification(&self, id: u32) {
-        self.shown.lock().unwrap().iter_mut().filter(|shown| shown.id == id).for_each(|shown| shown.is_closed = true);
+    /// As in GNOME, no other connection may do this while the one that showed it lasts.
+    async fn close_notification(
+        &self,
+        id: u32,
+        #[zbus(header)] header: zbus::message::Header<'_>,
+        #[zbus(connection)] bus: &zbus::Connection,
+    ) {
+        let Some(owner) = self.shown.lock().unwrap().iter().find(|it| it.id == id).map(|it| it.sender.clone()) else {
+            return;
+        };
+        let (name, arguments) = (Some("org.freedesktop.DBus"), (owner.as_str(),));
+        let is_there = bus.call_method(name, "/org/freedesktop/DBus", name, "GetNameOwner", &arguments).await.is_ok();
+        if !is_there || header.sender().unwrap().as_str() == owner {
+            self.shown.lock().unwrap().iter_mut().filter(|it| it.id == id).for_each(|it| it.is_closed = true);
+        }
     }
 
     #[allow(clippy::too_many_arguments)]

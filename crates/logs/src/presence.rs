@@ -3,7 +3,8 @@
 use hygiene::{LIVE_FOR, Verdict};
 use jiff::{SignedDuration, Timestamp};
 use settings::{Settings, processes};
-use store::clients::{ClientNotes, TerminalVariables};
+use store::clients::{ClientNote, ClientNotes, TerminalVariables};
+use store::notes::Note;
 use transcript::{Activity, Host};
 
 use crate::{Session, Summary};
@@ -16,6 +17,8 @@ const FORGOTTEN_AFTER: SignedDuration = SignedDuration::from_hours(7 * 24);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Presence {
     pub activity: Activity,
+    /// Whether that goes against what the agent last told, because its client seems to be gone.
+    pub is_inferred: bool,
     /// Whether `status` lists the session.
     pub is_listed: bool,
 }
@@ -24,31 +27,33 @@ impl Presence {
     pub(crate) fn of(summary: &Summary, host: &dyn Host, notes: &ClientNotes, now: Timestamp) -> Self {
         let Summary { log, id, activity: logged, .. } = summary;
         if !summary.may_be_open(now) {
-            return Self { activity: Activity::Ended, is_listed: false };
+            return Self { activity: Activity::Ended, is_inferred: true, is_listed: false };
         }
         let sighting = log.agent.adapter().signs().look(host, &log.path, id, summary.client_version);
-        let note = notes.read(log.agent, &log.path);
+        // A log that goes on after its end was resumed by a client that does not run our hook.
+        let is_outlived =
+            |note: &Note<ClientNote>| note.content.activity == Some(Activity::Ended) && Some(note.at) < logged.at;
+        let note = notes.read(log.agent, &log.path).filter(|note| !is_outlived(note));
         let client = sighting.client.as_ref().or(note.as_ref().and_then(|note| note.content.client.as_ref()));
         let is_running = client.and_then(processes::is_running);
         let noted = note.as_ref().filter(|note| Some(note.at) >= logged.at).and_then(|note| note.content.activity);
         let quiet_for = now.duration_since(summary.last_sign());
 
-        let activity = match (is_running, sighting.activity.or(noted).unwrap_or(logged.activity)) {
-            (Some(false), _) => Activity::Ended,
-            (None, _) if quiet_for >= GONE_AFTER => Activity::Ended,
+        let told = sighting.activity.or(noted).unwrap_or(logged.activity);
+        let is_gone = match is_running {
+            Some(is_running) => !is_running,
             // Not every kind of client is on its agent's list, so work that is under way counts for more.
-            (None, told) if sighting.is_unlisted && (told != Activity::Working || quiet_for >= LIVE_FOR) => {
-                Activity::Ended
-            }
-            (_, told) => told,
+            None if sighting.is_unlisted => told != Activity::Working || quiet_for >= LIVE_FOR,
+            None => quiet_for >= GONE_AFTER,
         };
+        let activity = if is_gone { Activity::Ended } else { told };
         let stays_listed = match activity {
             Activity::Working => is_running.is_some(),
             Activity::AwaitsPrompt => summary.standing.now.verdict > Verdict::Bounded,
             _ => true,
         };
         let is_listed = summary.turns > 0 && activity != Activity::Ended && (quiet_for < LIVE_FOR || stays_listed);
-        Self { activity, is_listed }
+        Self { activity, is_inferred: activity != told, is_listed }
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use hygiene::Verdict;
 use nudge::command::{self, RunFile};
-use nudge::desktop::{self, Notification, Responses};
+use nudge::desktop::{self, Handle, Notification};
 use nudge::{Nudge, Parcel, Receipt};
 use query::Document;
 use settings::Folders;
@@ -61,7 +61,7 @@ impl Channels {
     }
 
     /// A notification that the server has and does not answer for is sent again only if the server goes away.
-    pub(super) async fn show(&self, parcel: &Parcel) -> Result<(Receipt, Option<Responses>)> {
+    pub(super) async fn show(&self, parcel: &Parcel) -> Result<(Receipt, Option<Handle>)> {
         let Nudge { title, body, session, verdict, .. } = &parcel.nudge;
         let notification = Notification {
             title,
@@ -71,7 +71,7 @@ impl Channels {
             is_lasting: *verdict == Verdict::Bloated,
             log: self.takes_clicks.then_some(&parcel.log.path),
         };
-        let arrived = |(shown, responses)| (Receipt::Arrived(Some(shown)), Some(responses));
+        let arrived = |handle: Handle| (Receipt::Arrived(Some(handle.shown.clone())), Some(handle));
         let mut answer = std::pin::pin!(desktop::show(notification));
         if let Ok(shown) = timeout(desktop::HANDED_OVER_AFTER, &mut answer).await {
             return shown.map(arrived);

@@ -14,7 +14,7 @@ use catalog::crash::{self, Crashed};
 use futures_util::FutureExt;
 use logs::Summary;
 use nudge::command::RunFile;
-use nudge::desktop::{self, Responses};
+use nudge::desktop::{self, Handle};
 use nudge::{Channel, Delivery, FIRST_RETRY, Now, Outbox, Parcel, Receipt};
 use settings::Settings;
 use tokio::sync::{broadcast, mpsc};
@@ -29,7 +29,7 @@ struct EndedSend {
     /// If it ran the user's command.
     file: Option<RunFile>,
     /// If it showed a notification.
-    responses: Option<Responses>,
+    handle: Option<Handle>,
 }
 
 pub(crate) struct NudgeSender {
@@ -116,7 +116,7 @@ impl NudgeSender {
             let channels = self.channels.clone();
             self.sending.spawn(async move {
                 let receipt = channels.await_earlier_command(&file).await;
-                EndedSend { parcel, receipt, file: Some(file), responses: None }
+                EndedSend { parcel, receipt, file: Some(file), handle: None }
             });
         }
     }
@@ -177,6 +177,9 @@ impl NudgeSender {
     }
 
     fn send(&mut self, parcel: Parcel, settings: &Settings) {
+        if let Some(previous) = parcel.previous.as_ref().filter(|_| parcel.channel == Channel::Desktop) {
+            self.on_screen.make_way(previous);
+        }
         let command = settings.nudge.command.clone().filter(|_| parcel.channel == Channel::Command);
         let (file, channels) =
             (command.as_ref().map(|_| RunFile::of(&parcel, &settings.folders)), self.channels.clone());
@@ -191,17 +194,17 @@ impl NudgeSender {
             // A send that panics has to come back as a failure, or it would keep its place among those under way.
             let sent = AssertUnwindSafe(delivery).catch_unwind().await.unwrap_or_else(|_| Err(Crashed.into()));
             match sent {
-                Ok((receipt, responses)) => EndedSend { parcel, receipt: Ok(receipt), file, responses },
-                Err(error) => EndedSend { parcel, receipt: Err(error), file, responses: None },
+                Ok((receipt, handle)) => EndedSend { parcel, receipt: Ok(receipt), file, handle },
+                Err(error) => EndedSend { parcel, receipt: Err(error), file, handle: None },
             }
         });
     }
 
-    fn note_end(&mut self, EndedSend { parcel, receipt, file, responses }: EndedSend) {
+    fn note_end(&mut self, EndedSend { parcel, receipt, file, handle }: EndedSend) {
         if let Ok(Receipt::Arrived(Some(shown))) = &receipt
             && let Some(summary) = self.tracker.known_summary(&parcel.log)
         {
-            self.on_screen.add(shown.clone(), summary, responses, &self.tracker.settings());
+            self.on_screen.add(shown.clone(), summary, handle, &self.tracker.settings());
         }
         match &receipt {
             Ok(Receipt::Arrived(_)) => self.tracker.problems.clear(problem_of(parcel.channel)),

@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use logs::{Adviser, Summary};
 use nudge::Shown;
-use nudge::desktop::{self, Response, Responses};
+use nudge::desktop::{self, Handle, Response};
 use settings::Settings;
-use tokio::sync::watch;
-use tokio::task::JoinHandle;
+use tokio::sync::mpsc;
 use transcript::Activity;
 
 use super::clicks;
@@ -24,36 +23,32 @@ struct ShownNudge {
     /// The latest.
     summary: Arc<Summary>,
     compactions: u32,
-    /// A session can look ended all along, as in a container, and its nudge has to be seen all the same.
+    /// A session can only look ended, as in a container, and its nudge has to be seen all the same.
     has_been_open: bool,
     was_log_missing: bool,
-    listener: Option<Listener>,
+    /// `None` if an earlier daemon showed it. It closes when the user dismisses the notification.
+    keeper: Option<mpsc::UnboundedSender<Order>>,
 }
 
-struct Listener {
-    /// It ends when the user dismisses the notification.
-    task: JoinHandle<()>,
-    /// A log can move.
-    log: watch::Sender<PathBuf>,
+enum Order {
+    LogIsAt(PathBuf),
+    Withdraw,
 }
 
-impl Drop for Listener {
-    fn drop(&mut self) {
-        self.task.abort();
-    }
-}
-
-impl Listener {
-    fn start(mut responses: Responses, log: PathBuf) -> Self {
-        let (log, current_log) = watch::channel(log);
-        let task = tokio::spawn(async move {
-            while let Some(response) = responses.next().await {
-                let (Response::Chosen(action), log) = (response, current_log.borrow().clone()) else { return };
+/// Looks after one notification, until that is gone or the sender of `orders` is.
+async fn keep(mut handle: Handle, mut log: PathBuf, mut orders: mpsc::UnboundedReceiver<Order>) {
+    loop {
+        tokio::select! {
+            Some(response) = handle.next_response() => {
+                let (Response::Chosen(action), log) = (response, log.clone()) else { return };
                 tokio::spawn(async move { clicks::act(action, &log).await });
             }
-            std::future::pending().await
-        });
-        Self { task, log }
+            order = orders.recv() => match order {
+                Some(Order::LogIsAt(path)) => log = path,
+                Some(Order::Withdraw) => return drop(handle.withdraw().await),
+                None => return,
+            },
+        }
     }
 }
 
@@ -68,31 +63,32 @@ impl ShownNudge {
 
     /// A log that is being moved is missing for a moment, so that counts only the second time.
     fn is_over(&mut self, adviser: &Adviser) -> bool {
-        let has_ended = adviser.presence(&self.summary).activity == Activity::Ended;
+        let presence = adviser.presence(&self.summary);
+        let has_ended = presence.activity == Activity::Ended;
         self.has_been_open |= !has_ended;
         let is_log_missing = self.summary.log.stamp().is_none();
         let is_log_gone = std::mem::replace(&mut self.was_log_missing, is_log_missing) && is_log_missing;
-        self.summary.standing.nudge.is_none() || has_ended && self.has_been_open || is_log_gone
+        self.summary.standing.nudge.is_none()
+            || has_ended && (self.has_been_open || !presence.is_inferred)
+            || is_log_gone
     }
 }
 
 impl OnScreen {
-    /// With no `responses`, an earlier daemon showed it.
-    pub(super) fn add(
-        &mut self,
-        shown: Shown,
-        summary: Arc<Summary>,
-        responses: Option<Responses>,
-        settings: &Settings,
-    ) {
+    /// With no `handle`, an earlier daemon showed it.
+    pub(super) fn add(&mut self, shown: Shown, summary: Arc<Summary>, handle: Option<Handle>, settings: &Settings) {
         self.0.retain(|earlier| !earlier.is_about(&summary));
         self.0.drain(..self.0.len().saturating_sub(MAX_SHOWN - 1));
         self.0.push(ShownNudge {
             shown,
             compactions: summary.standing.compactions,
-            has_been_open: responses.is_none() || Adviser::new(settings).presence(&summary).activity != Activity::Ended,
+            has_been_open: handle.is_none() || Adviser::new(settings).presence(&summary).activity != Activity::Ended,
             was_log_missing: false,
-            listener: responses.map(|responses| Listener::start(responses, summary.log.path.clone())),
+            keeper: handle.map(|handle| {
+                let (keeper, orders) = mpsc::unbounded_channel();
+                tokio::spawn(keep(handle, summary.log.path.clone(), orders));
+                keeper
+            }),
             summary,
         });
     }
@@ -101,15 +97,21 @@ impl OnScreen {
     pub(super) fn note_change(&mut self, summary: &Arc<Summary>) {
         for nudge in self.0.iter_mut().filter(|nudge| nudge.is_about(summary)) {
             nudge.summary = Arc::clone(summary);
-            if let Some(listener) = &nudge.listener {
-                listener.log.send_replace(summary.log.path.clone());
+            if let Some(keeper) = &nudge.keeper {
+                let _ = keeper.send(Order::LogIsAt(summary.log.path.clone()));
             }
         }
         self.withdraw(|nudge| nudge.has_compacted());
     }
 
+    /// Its session is about to get a new one.
+    pub(super) fn make_way(&mut self, shown: &Shown) {
+        // On macOS the new one does that by itself, and a withdrawal could hit it.
+        self.withdraw(|nudge| nudge.shown == *shown && !cfg!(target_os = "macos"));
+    }
+
     pub(super) fn review(&mut self, settings: &Settings) {
-        self.0.retain(|nudge| nudge.listener.as_ref().is_none_or(|listener| !listener.task.is_finished()));
+        self.0.retain(|nudge| nudge.keeper.as_ref().is_none_or(|keeper| !keeper.is_closed()));
         if !self.0.is_empty() {
             let adviser = Adviser::new(settings);
             self.withdraw(|nudge| nudge.is_over(&adviser));
@@ -117,12 +119,12 @@ impl OnScreen {
     }
 
     fn withdraw(&mut self, is_due: impl FnMut(&mut ShownNudge) -> bool) {
-        for nudge in self.0.extract_if(.., is_due) {
-            tokio::spawn(async move {
-                if let Err(error) = desktop::withdraw(&nudge.shown).await {
-                    tracing::debug!("cannot withdraw a nudge: {error:#}");
-                }
-            });
+        for ShownNudge { shown, keeper, .. } in self.0.extract_if(.., is_due) {
+            // A notification that cannot be withdrawn has mostly gone by itself.
+            match keeper {
+                Some(keeper) => drop(keeper.send(Order::Withdraw)),
+                None => drop(tokio::spawn(async move { desktop::withdraw(&shown).await })),
+            }
         }
     }
 }

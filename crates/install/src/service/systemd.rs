@@ -27,8 +27,14 @@ pub(super) struct Systemd {
 impl Systemd {
     pub(super) fn find(folders: &Folders) -> Option<Self> {
         let systemctl = Tool::find("systemctl")?;
-        let unit = unit_folder(&systemctl).unwrap_or_else(|| folders.home.join(".config/systemd/user")).join(UNIT);
-        Some(Self { systemctl, unit, unit_by_shell: folders.config.with_file_name("systemd/user").join(UNIT) })
+        let unit_by_shell = folders.config.with_file_name("systemd/user").join(UNIT);
+        let unit = match unit_folder(&systemctl) {
+            Some(folder) => folder.join(UNIT),
+            // With nobody to ask, a unit that is there may well be in its right place.
+            None if unit_by_shell.exists() => unit_by_shell.clone(),
+            None => folders.home.join(".config/systemd/user").join(UNIT),
+        };
+        Some(Self { systemctl, unit, unit_by_shell })
     }
 
     fn version(&self) -> Option<u32> {

@@ -12,6 +12,7 @@ use transcript::{Agent, Extension, Host, Integration, Readiness};
 use super::entries::{Entry, Purpose};
 use super::extension::{self, Installed};
 use super::json_file::outline_of;
+use crate::program::search_path;
 
 /// One account of one agent that has something of ours.
 pub(crate) struct Account {
@@ -109,9 +110,15 @@ fn in_extension(folder: PathBuf, source: &Extension, register: &Register) -> Opt
     Some(Found { folder, wants_carry: carries, lacks, parts: vec![(noun.into(), program)], unreadable: None })
 }
 
-/// Only the agent's shell knows what a bare name or a variable stands for.
-fn why_it_cannot_run(program: &str) -> Option<&'static str> {
-    let path = Some(Path::new(program)).filter(|path| path.is_absolute())?;
+fn why_it_cannot_run(program: &str, host: &dyn Host) -> Option<&'static str> {
+    let path = &host.expand(&program.replacen("${HOME}", "~", 1).replacen("$HOME", "~", 1));
+    if !program.contains(['/', '$']) {
+        return search_path().iter().all(|folder| !folder.join(program).is_file()).then_some("is not on the PATH");
+    }
+    // Only the agent's shell knows what another variable stands for.
+    if !path.is_absolute() {
+        return None;
+    }
     if !path.exists() {
         return Some("is gone");
     }
@@ -137,12 +144,12 @@ fn describe(agent: Agent, found: &Found, settings: &Settings, host: &dyn Host) -
         return account(cause.clone(), Some("Mend that file, which the agent cannot read either.".into()), true);
     }
     if let Some((program, why)) =
-        found.parts.iter().find_map(|(_, program)| Some((program, why_it_cannot_run(program)?)))
+        found.parts.iter().find_map(|(_, program)| Some((program, why_it_cannot_run(program, host)?)))
     {
         let parts = list(found.parts.iter().filter(|(_, its)| its == program).map(|(name, _)| name));
         // `setup` takes an entry that runs another program than our hooks for the user's own.
         let hooks: Vec<_> = found.parts.iter().filter(|(name, _)| name.ends_with(" hook")).collect();
-        let is_odd_one = !hooks.is_empty() && hooks.iter().all(|(_, its)| its != program);
+        let is_odd_one = !program.starts_with('/') || !hooks.is_empty() && hooks.iter().all(|(_, its)| its != program);
         let fix = if is_odd_one { "Correct that path in the agent's settings.".to_owned() } else { again };
         return account(format!("{program} {why}, which breaks our {parts}"), Some(fix), true);
     }

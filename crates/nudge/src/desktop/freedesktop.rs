@@ -81,7 +81,7 @@ pub async fn probe() -> Result<Server> {
 }
 
 /// It waits for the server's answer for as long as the caller lets it.
-pub async fn show(notification: Notification<'_>) -> Result<(Shown, Responses)> {
+pub async fn show(notification: Notification<'_>) -> Result<Handle> {
     let Notification { title, body, previous, is_lasting, log, .. } = notification;
     let server = probe().await?;
     // Plasma hides a notification that replaces an expired one by its id.
@@ -98,23 +98,32 @@ pub async fn show(notification: Notification<'_>) -> Result<(Shown, Responses)> 
     let arguments = ("AgentGem", 0_u32, "dialog-warning", title, &*body, actions, hints, expiry);
     let reply = server.bus.call_method(Some(SERVICE), OBJECT, Some(SERVICE), "Notify", &arguments).await?;
     let shown = Shown { server: server.identity(), id: reply.body().deserialize()? };
-    let responses = Responses { id: shown.id, signals };
-    Ok((shown, responses))
+    Ok(Handle { shown, server, signals })
 }
 
+/// For a notification whose [`Handle`] went with an earlier daemon.
 pub async fn withdraw(shown: &Shown) -> Result<()> {
     probe().await?.close(shown).await
 }
 
 /// It holds the connection that showed a notification, since most servers answer only to that.
-pub struct Responses {
-    id: u32,
+pub struct Handle {
+    pub shown: Shown,
+    server: Server,
     signals: MessageStream,
 }
 
-impl Responses {
+impl Handle {
+    /// While this connection lasts, GNOME lets no other close the notification.
+    pub async fn withdraw(self) -> Result<()> {
+        let id = (self.shown.id,);
+        let call =
+            self.server.bus.call_method(Some(&*self.server.owner), OBJECT, Some(SERVICE), "CloseNotification", &id);
+        Ok(timeout(PROBE_TIMEOUT, call).await?.map(drop)?)
+    }
+
     /// `None` once there can be no more.
-    pub async fn next(&mut self) -> Option<Response> {
+    pub async fn next_response(&mut self) -> Option<Response> {
         loop {
             let signal = self.signals.next().await?.ok()?;
             if let Some(response) = self.read(&signal) {
@@ -135,6 +144,6 @@ impl Responses {
             }
             _ => return None,
         };
-        (id == self.id).then_some(response)
+        (id == self.shown.id).then_some(response)
     }
 }

@@ -36,7 +36,7 @@ pub async fn probe() -> Result<Server> {
 }
 
 /// Only terminal-notifier takes a click, and it runs the command itself.
-pub async fn show(Notification { title, body, group, log, .. }: Notification<'_>) -> Result<(Shown, Responses)> {
+pub async fn show(Notification { title, body, group, log, .. }: Notification<'_>) -> Result<Handle> {
     let group = format!("agentgem-{group}");
     let mut command = match probe().await?.terminal_notifier {
         Some(program) => {
@@ -56,7 +56,7 @@ pub async fn show(Notification { title, body, group, log, .. }: Notification<'_>
         }
     };
     run(&mut command).await?;
-    Ok((Shown { server: group, id: 0 }, Responses))
+    Ok(Handle { shown: Shown { server: group, id: 0 } })
 }
 
 /// What osascript has shown cannot be taken back.
@@ -72,11 +72,17 @@ async fn run(notifier: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// Neither notifier tells what has become of a notification.
-pub struct Responses;
+pub struct Handle {
+    pub shown: Shown,
+}
 
-impl Responses {
-    pub async fn next(&mut self) -> Option<Response> {
+impl Handle {
+    pub async fn withdraw(self) -> Result<()> {
+        withdraw(&self.shown).await
+    }
+
+    /// Neither notifier tells what has become of a notification.
+    pub async fn next_response(&mut self) -> Option<Response> {
         None
     }
 }

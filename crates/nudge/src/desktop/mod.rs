@@ -7,7 +7,7 @@ mod macos;
 mod notification;
 
 #[cfg(not(target_os = "macos"))]
-pub use self::freedesktop::{FIX, HANDED_OVER_AFTER, Responses, probe, show, withdraw};
+pub use self::freedesktop::{FIX, HANDED_OVER_AFTER, Handle, probe, show, withdraw};
 #[cfg(target_os = "macos")]
-pub use self::macos::{FIX, HANDED_OVER_AFTER, Responses, probe, show, withdraw};
+pub use self::macos::{FIX, HANDED_OVER_AFTER, Handle, probe, show, withdraw};
 pub use self::notification::{Action, Notification, Response};

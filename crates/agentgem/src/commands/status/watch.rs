@@ -18,6 +18,7 @@ use crate::view::{self, screen};
 /// Busy sessions change many times a second.
 const REST: Duration = Duration::from_millis(300);
 const LOOK_FOR_DAEMON_EVERY: Duration = Duration::from_secs(2);
+const STANDS_STILL: &str = "This view stands still until the daemon runs.";
 
 pub(super) fn run(mut settings: Settings, json: bool) -> Result<()> {
     let (waker, wakes) = mpsc::sync_channel(1);
@@ -31,7 +32,8 @@ pub(super) fn run(mut settings: Settings, json: bool) -> Result<()> {
         // As the daemon does, it keeps the last good settings.
         settings = app::load_settings().unwrap_or(settings);
         let status = Client::new(settings.clone()).status()?;
-        let text = match view::status::draw(&status, &settings, Times::OfDay) {
+        let notice = if status.daemon.running { String::new() } else { view::paragraph("", STANDS_STILL) };
+        let text = match notice + &view::status::draw(&status, &settings, Times::OfDay) {
             _ if json => serde_json::to_string(&Document::new(&status))? + "\n",
             text if is_screen => screen::filled_with(&text),
             text => text + "\n",
