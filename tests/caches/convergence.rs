@@ -90,7 +90,7 @@ enum Change {
         at_percent: usize,
     },
     /// Gives Claude Code's sessions other limits, and all sessions other verdicts.
-    ChangeSettings {
+    Reconfigure {
         size: u64,
     },
 }
@@ -103,7 +103,7 @@ fn any_change() -> impl Strategy<Value = Change> {
         1 => Just(Change::Delete),
         2 => Just(Change::Pad),
         1 => prop_oneof![Just(99), 0..100_usize].prop_map(|at_percent| Change::RemoveLine { at_percent }),
-        1 => (100_000..200_000_u64).prop_map(|size| Change::ChangeSettings { size }),
+        1 => (100_000..200_000_u64).prop_map(|size| Change::Reconfigure { size }),
     ]
 }
 
@@ -123,7 +123,7 @@ fn apply(change: Change, home: &Home, logs: &mut [Log], which: usize) {
             let kept: Vec<&[u8]> = kept.map(|(_, &line)| line).collect();
             fs::rename(home.write("shorter", kept.concat()), path).unwrap();
         }
-        (Change::ChangeSettings { size }, _) => {
+        (Change::Reconfigure { size }, _) => {
             home.write(".claude/settings.json", json!({ "autoCompactWindow": size }).to_string());
             home.configure(format!("budget = {}", size / 2));
         }
