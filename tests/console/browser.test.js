@@ -100,6 +100,14 @@ test("the console in a browser", async (suite) => {
     await see(".tiles", "with 82 tool calls");
   });
 
+  await suite.test("the address that a click on a nudge opens leads to the session, in a new browser too", async () => {
+    const stranger = await browser.newPage();
+    await stranger.goto(`${address}#/sessions/claude/${light.id}`);
+    await stranger.locator("h1", { hasText: "A small task" }).waitFor();
+    assert.doesNotMatch(stranger.url(), /token/);
+    await stranger.close();
+  });
+
   await suite.test("nothing went wrong on the way, and a lost server is reported", async () => {
     assert.deepEqual(faults, []);
     server.kill();
