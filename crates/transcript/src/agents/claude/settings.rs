@@ -42,18 +42,20 @@ impl Settings {
         let account = account_folder(host, log);
         let files: Vec<_> =
             layers(host, &account, start_folder).map(|path| host.settings(&path, Syntax::Json)).collect();
-        let first = |pointer: &str| files.iter().find_map(|file| file.pointer(pointer)).cloned();
-        let variable =
-            |name| first(&format!("/env/{name}")).or_else(|| host.var(name).map(Value::from)).unwrap_or_default();
+        let first = |key| files.iter().find_map(|file| file.get(key));
+        let variable = |name| {
+            let in_files = files.iter().find_map(|file| file["env"].get(name)).cloned();
+            in_files.or_else(|| host.var(name).map(Value::from)).unwrap_or_default()
+        };
         let by_model = files.iter().flat_map(|file| entries(&file["modelSettings"]));
-        let is_enabled = first("/autoCompactEnabled").and_then(|enabled| enabled.as_bool());
+        let is_enabled = first("autoCompactEnabled").and_then(Value::as_bool);
         Self {
             forced_compact_window: whole_amount(&variable("CLAUDE_CODE_AUTO_COMPACT_WINDOW")),
             compact_window_by_model: by_model
                 .filter_map(|(model, own)| Some((canonical(model), whole_amount(own.get("autoCompactWindow")?))))
                 .take(MAX_MODELS)
                 .collect(),
-            compact_window: first("/autoCompactWindow").as_ref().and_then(whole_amount),
+            compact_window: first("autoCompactWindow").and_then(whole_amount),
             compact_percent: whole_amount(&variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"))
                 .filter(|&percent| percent <= 100),
             never_compacts: is_on(&variable("DISABLE_AUTO_COMPACT"))
@@ -64,7 +66,7 @@ impl Settings {
             small_window_only: is_on(&variable("CLAUDE_CODE_DISABLE_1M_CONTEXT")),
             large_default_model: variable("ANTHROPIC_MODEL")
                 .as_str()
-                .or(first("/model").as_ref().and_then(Value::as_str))
+                .or(first("model").and_then(Value::as_str))
                 .filter(|id| is_marked(id))
                 .map(canonical),
             is_model_forced: variable("ANTHROPIC_MODEL").is_string(),
@@ -108,8 +110,10 @@ fn is_off_in_state_file(host: &dyn Host, account: &Path) -> bool {
 }
 
 fn is_on(variable: &Value) -> bool {
-    let word = variable.as_str().map_or_else(|| variable.to_string(), |text| text.trim().to_lowercase());
-    matches!(&*word, "1" | "true" | "yes" | "on")
+    match variable.as_str() {
+        Some(word) => ["1", "true", "yes", "on"].iter().any(|on| word.trim().eq_ignore_ascii_case(on)),
+        None => *variable == true || *variable == 1,
+    }
 }
 
 /// Settings name a model by its id or by an alias such as `opus`.
