@@ -32,7 +32,7 @@ pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
         Command::Usage { list, by } => totals::usage(app()?, list, by),
         Command::Scorecard(list) => totals::scorecard(app()?, list),
         Command::Insights(list) => totals::insights(app()?, list),
-        Command::Search { words, list } => totals::search(app()?, &words, list),
+        Command::Search { words, session, list } => totals::search(app()?, &words, session, list),
         Command::Setup(arguments) => setup::run(&arguments),
         Command::Statusline => embedded::status_line(),
         Command::Hook(arguments) => embedded::hook(&arguments),

@@ -1,19 +1,21 @@
 //! A transcript as labelled pieces of text, with nothing shortened and no escape sequences.
 
 use serde::{Deserialize, Serialize};
-use transcript::{Event, Kind, without_escapes};
+use transcript::{Address, Event, Kind, OpenCalls, without_escapes};
 use ts_rs::TS;
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+const MAX_OPEN_CALLS: usize = 256;
+
+#[derive(Clone, Debug, Hash, Serialize, Deserialize, TS)]
 pub struct TranscriptEntry {
-    pub turn: u32,
+    pub address: Address,
     pub kind: EntryKind,
     pub label: String,
     pub text: String,
     pub failed: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum EntryKind {
     Prompt,
@@ -27,18 +29,39 @@ pub enum EntryKind {
     Break,
 }
 
-impl TranscriptEntry {
-    /// `None` for an event that shows nothing. Paths in labels are relative to `start_folder`.
-    pub fn of(event: &Event<'_>, turn: u32, start_folder: Option<&str>) -> Option<Self> {
+/// Makes the entries of one session. It has to see the calls, since results are named after them.
+#[derive(Default)]
+pub struct Transcriber {
+    calls: OpenCalls<String, MAX_OPEN_CALLS>,
+}
+
+impl Transcriber {
+    /// Takes note of an event whose entry is not wanted. Paths in labels are relative to `start_folder`.
+    pub fn skip(&mut self, event: &Event<'_>, start_folder: Option<&str>) {
+        if let Kind::ToolCall(call) = &event.kind
+            && !event.aside
+        {
+            self.calls.open(&call.call_id, call.label(start_folder));
+        }
+    }
+
+    /// `None` for an event that shows nothing.
+    pub fn entry(&mut self, event: &Event<'_>, start_folder: Option<&str>) -> Option<TranscriptEntry> {
+        if event.address.is_whole_turn() {
+            return None;
+        }
+        self.skip(event, start_folder);
         let (kind, label, text) = match &event.kind {
             Kind::Prompt { text, .. } => (EntryKind::Prompt, "You".into(), text.decode()),
             Kind::Text { text } => (EntryKind::Text, "Reply".into(), text.decode()),
-            Kind::Thinking { text, .. } if text.size() > 0 => (EntryKind::Thinking, "Thinking".into(), text.decode()),
+            Kind::Thinking { text, .. } => (EntryKind::Thinking, "Thinking".into(), text.decode()),
             Kind::ToolCall(call) | Kind::NestedCall(call) => {
                 (EntryKind::Call, call.label(start_folder), call.arguments())
             }
             Kind::ToolResult(result) => {
-                (EntryKind::Result, if result.failed { "Failed" } else { "Result" }.into(), result.text.decode())
+                let call = self.calls.close(&result.call_id).unwrap_or_else(|| "a call".into());
+                let outcome = if result.failed { "Failure" } else { "Result" };
+                (EntryKind::Result, format!("{outcome} of {call}"), result.text.decode())
             }
             Kind::Injection(injection) => {
                 (EntryKind::Injection, format!("Added: {}", injection.label), injection.text.decode())
@@ -46,11 +69,9 @@ impl TranscriptEntry {
             Kind::Notice { text } => (EntryKind::Notice, "Notice".into(), text.decode()),
             Kind::Compaction { .. } => (EntryKind::Break, "The context was compacted".into(), "".into()),
             Kind::Rewind => (EntryKind::Break, "The conversation went back to an earlier point".into(), "".into()),
-            Kind::Reply(_) | Kind::Measured { .. } | Kind::Spend(_) | Kind::Thinking { .. } | Kind::Replaced { .. } => {
-                return None;
-            }
+            Kind::Reply(_) | Kind::Measured { .. } | Kind::Spend(_) | Kind::Replaced { .. } => return None,
         };
         let failed = matches!(&event.kind, Kind::ToolResult(result) if result.failed);
-        Some(Self { turn, kind, label, text: without_escapes(text).into_owned(), failed })
+        Some(TranscriptEntry { address: event.address, kind, label, text: without_escapes(text).into_owned(), failed })
     }
 }

@@ -7,8 +7,10 @@ use std::collections::BTreeMap;
 use hygiene::{LARGEST_STARTUP, ReadCounts, Rules, Scorer};
 use serde::{Deserialize, Serialize};
 use transcript::prices::Rates;
-use transcript::{Action, BYTES_PER_TOKEN, Call, Event, Facts, Kind, OpenCalls, Reply, ToolResult, Usage};
+use transcript::{Action, Address, BYTES_PER_TOKEN, Call, Event, Facts, Kind, OpenCalls, Reply, ToolResult, Usage};
 use ts_rs::TS;
+
+use crate::culprits::{Culprit, Culprits, Suspect};
 
 /// The size of a session that begins with only its agent's own prompt and tools.
 const LEAN_START: u64 = 20_000;
@@ -34,23 +36,25 @@ pub struct Cost {
     pub occurrences: u32,
     /// The largest occurrence.
     pub example: Example,
+    pub culprits: Vec<Culprit>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Example {
-    pub turn: u32,
+    pub address: Address,
     pub tokens: u64,
     pub what: String,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct HabitCounter {
-    pub costs: BTreeMap<Habit, Cost>,
+    costs: BTreeMap<Habit, Cost>,
+    culprits: BTreeMap<Habit, Culprits>,
     /// What each habit has put into the current epoch.
     carried: BTreeMap<Habit, u64>,
     reads: ReadCounts,
     /// The calls whose results will count for a habit.
-    calls: OpenCalls<(Habit, String), MAX_OPEN_CALLS>,
+    calls: OpenCalls<(Habit, String, Suspect), MAX_OPEN_CALLS>,
     start_tokens: u64,
     last_tokens: u64,
     is_inherited: bool,
@@ -70,9 +74,21 @@ impl HabitCounter {
                 self.price_turn(rules.prices.rates(&spend.model, spend.terms.into(), at, self.last_tokens));
             }
             Kind::ToolCall(call) => self.call(call, facts),
-            Kind::ToolResult(result) => self.result(result, event.turn),
+            Kind::ToolResult(result) => self.result(result, event.address),
+            Kind::Injection(injection) if event.turn == 0 => {
+                injection.loaded.iter().for_each(|loaded| self.culprits_of(Habit::StartupOverhead).load(loaded));
+            }
             _ => {}
         }
+    }
+
+    pub fn costs(&self) -> BTreeMap<Habit, Cost> {
+        let culprits = |habit| self.culprits.get(habit).map(Culprits::worst).unwrap_or_default();
+        self.costs.iter().map(|(habit, cost)| (*habit, Cost { culprits: culprits(habit), ..cost.clone() })).collect()
+    }
+
+    fn culprits_of(&mut self, habit: Habit) -> &mut Culprits {
+        self.culprits.entry(habit).or_default()
     }
 
     fn note(&mut self, habit: Habit, example: Example) {
@@ -106,24 +122,27 @@ impl HabitCounter {
 
     fn turn(&mut self, reply: &Reply, event: &Event<'_>, facts: &Facts, scorer: &Scorer, rules: &Rules) {
         let (has_nudged, begins_epoch) = (scorer.has_nudged(rules), scorer.would_begin_epoch(reply, rules));
-        let (turn, previous) = (event.turn, self.last_tokens);
+        let (address, previous) = (Address::of_turn(event.turn), self.last_tokens);
         self.last_tokens = reply.tokens;
         self.is_inherited = reply.inherited;
         if begins_epoch {
             self.carried.retain(|&habit, _| habit == Habit::StartupOverhead);
+            for habit in [Habit::RepeatedReads, Habit::HugeOutput] {
+                self.culprits_of(habit).begin_epoch();
+            }
             self.reads = ReadCounts::default();
         }
-        if turn == 1 {
+        if event.turn == 1 {
             self.start_tokens = reply.tokens.min(LARGEST_STARTUP);
             let tokens = if reply.tokens > LARGEST_STARTUP { 0 } else { reply.tokens.saturating_sub(LEAN_START) };
             let what = format!("began at {} tokens", hygiene::short(reply.tokens));
-            self.carry(Habit::StartupOverhead, Example { turn, tokens, what });
+            self.carry(Habit::StartupOverhead, Example { address, tokens, what });
         }
         if has_nudged && !begins_epoch && !self.carried.contains_key(&Habit::UncutSessions) {
             let what = format!("went on at {} tokens", hygiene::short(previous));
             self.carry(
                 Habit::UncutSessions,
-                Example { turn, tokens: previous.saturating_sub(self.start_tokens), what },
+                Example { address, tokens: previous.saturating_sub(self.start_tokens), what },
             );
         }
         if reply.inherited {
@@ -131,13 +150,14 @@ impl HabitCounter {
         }
         for (habit, tokens) in self.carried.clone() {
             self.charge(habit, Usage { cache_read: tokens, ..Usage::default() });
+            self.culprits_of(habit).charge();
         }
         // A real rebuild: what was read from the cache has fallen, and the context has not.
         let rewritten = previous.min(reply.tokens).saturating_sub(reply.cache_read);
         if !begins_epoch && scorer.cache().has_lapsed(event.at) && rewritten * 2 > previous {
             self.charge(Habit::LapsedCache, scorer.cache().cold_request(rewritten));
             let what = format!("wrote {} tokens again after a pause", hygiene::short(rewritten));
-            self.note(Habit::LapsedCache, Example { turn, tokens: rewritten, what });
+            self.note(Habit::LapsedCache, Example { address, tokens: rewritten, what });
         }
         // A reply without usage has no request to wait for.
         if reply.estimated {
@@ -153,18 +173,25 @@ impl HabitCounter {
             let reads = self.reads.add(touch);
             is_repeat &= reads > 1;
         }
-        let habit = match call.action {
-            _ if is_repeat => Habit::RepeatedReads,
-            Action::Shell { .. } | Action::Code { .. } | Action::Mcp { .. } if touches.is_empty() => Habit::HugeOutput,
+        self.culprits_of(Habit::StartupOverhead).note_use(call, &touches);
+        let start_folder = facts.start_folder.as_deref();
+        let (habit, suspect) = match (&call.action, touches.first()) {
+            (_, Some(file)) if is_repeat => (Habit::RepeatedReads, Suspect::reading(file, start_folder)),
+            (Action::Shell { .. } | Action::Code { .. } | Action::Mcp { .. }, None) => {
+                (Habit::HugeOutput, Suspect::printing(call))
+            }
             _ => return,
         };
-        self.calls.open(&call.call_id, (habit, call.label(facts.start_folder.as_deref())));
+        self.calls.open(&call.call_id, (habit, call.label(start_folder), suspect));
     }
 
-    fn result(&mut self, result: &ToolResult<'_>, turn: u32) {
-        let Some((habit, what)) = self.calls.close(&result.call_id) else { return };
+    fn result(&mut self, result: &ToolResult<'_>, address: Address) {
+        let Some((habit, what, suspect)) = self.calls.close(&result.call_id) else { return };
         let needed = if habit == Habit::HugeOutput { USEFUL_OUTPUT } else { 0 };
         let tokens = (result.text.size() as u64 / BYTES_PER_TOKEN).saturating_sub(needed);
-        self.carry(habit, Example { turn, tokens, what });
+        if tokens > 0 && !self.is_inherited {
+            self.culprits_of(habit).blame(suspect, tokens);
+        }
+        self.carry(habit, Example { address, tokens, what });
     }
 }

@@ -3,6 +3,7 @@
 //! Each module has an observer that is shown the events in order. As in `hygiene`, there is no I/O and no clock.
 
 pub mod checks;
+pub mod culprits;
 pub mod entries;
 pub mod habits;
 pub mod phases;

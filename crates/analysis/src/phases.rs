@@ -1,10 +1,10 @@
 //! A map of a session: its runs of exploring, editing, verifying and delegating.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use transcript::{Action, Call, Event, Facts, Kind, Reply, one_line};
+use transcript::{Action, Address, Call, Event, Facts, Kind, Reply, one_line};
 use ts_rs::TS;
 
 use crate::checks;
@@ -32,7 +32,7 @@ pub struct Phase {
     pub to: u32,
     /// The context's size at its last turn.
     pub tokens: u64,
-    /// The prompt that it begins with, if it begins with one.
+    /// The last of the prompts that it begins with, if there are any.
     pub prompt: Option<String>,
     /// Most used first.
     pub tools: Vec<ToolUse>,
@@ -45,10 +45,19 @@ pub struct ToolUse {
     pub calls: u32,
 }
 
+/// A prompt or a compaction. No phase reaches across one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Landmark {
+    /// The first turn after it, which may be still to come.
+    pub next_turn: u32,
+    pub address: Address,
+    /// `None` for a compaction.
+    pub prompt: Option<String>,
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Turn {
     tokens: Option<u64>,
-    prompt: Option<String>,
     activity: Option<Activity>,
     tools: Vec<String>,
     skills: Vec<String>,
@@ -57,6 +66,7 @@ struct Turn {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Mapper {
     turns: Vec<Turn>,
+    landmarks: Vec<Landmark>,
 }
 
 fn activity(call: &Call<'_>, facts: &Facts) -> Option<Activity> {
@@ -81,7 +91,8 @@ impl Mapper {
     pub fn observe(&mut self, event: &Event<'_>, facts: &Facts) {
         match &event.kind {
             _ if event.aside => {}
-            Kind::Prompt { text, .. } => self.turn(event.turn + 1).prompt = Some(one_line(&text.head(600), 200)),
+            Kind::Prompt { text, .. } => self.mark(event, Some(one_line(&text.head(600), 200))),
+            Kind::Compaction { .. } => self.mark(event, None),
             Kind::Reply(Reply { tokens, .. }) | Kind::Measured { tokens } => {
                 self.turn(event.turn).tokens = Some(*tokens)
             }
@@ -97,13 +108,25 @@ impl Mapper {
         }
     }
 
+    fn mark(&mut self, event: &Event<'_>, prompt: Option<String>) {
+        self.landmarks.push(Landmark { next_turn: event.turn + 1, address: event.address, prompt });
+    }
+
+    /// In the log's order.
+    pub fn landmarks(&self) -> &[Landmark] {
+        &self.landmarks
+    }
+
     pub fn finish(self) -> Vec<Phase> {
+        let after_landmarks: HashSet<u32> = self.landmarks.iter().map(|landmark| landmark.next_turn).collect();
+        let mut last_prompts: HashMap<u32, String> =
+            self.landmarks.into_iter().filter_map(|landmark| Some((landmark.next_turn, landmark.prompt?))).collect();
         let mut phases: Vec<Phase> = Vec::new();
         // Where each tool is in the last phase's list.
         let mut places = HashMap::new();
         for (turn, number) in self.turns.into_iter().zip(1..) {
             let Some(tokens) = turn.tokens else { continue };
-            let goes_on = turn.prompt.is_none()
+            let goes_on = !after_landmarks.contains(&number)
                 && phases.last().is_some_and(|last| turn.activity.is_none_or(|own| own == last.activity));
             if !goes_on {
                 places = HashMap::new();
@@ -113,7 +136,7 @@ impl Mapper {
                     from: number,
                     to: number,
                     tokens,
-                    prompt: turn.prompt,
+                    prompt: last_prompts.remove(&number),
                     tools: Vec::new(),
                     skills: Vec::new(),
                 });

@@ -135,7 +135,7 @@ impl SaveFinder {
     }
 
     fn find(&mut self, event: &Event<'_>, edits_save: bool) -> Option<Save> {
-        let key = || hash(format!("{:?} {}", event.at, event.entry));
+        let key = || hash(format!("{:?} {}", event.at, event.handle));
         let save = |key, Shortening { source, saved_tokens }| Save {
             key,
             at: event.at,
@@ -150,8 +150,8 @@ impl SaveFinder {
             Kind::ToolResult(result) => result.text.size(),
             _ => 0,
         };
-        if edits_save && event.entry != 0 && size > 0 {
-            let entry = self.entries.entry(event.entry).or_insert_with(|| EditableEntry { key: key(), bytes: 0 });
+        if edits_save && event.handle != 0 && size > 0 {
+            let entry = self.entries.entry(event.handle).or_insert_with(|| EditableEntry { key: key(), bytes: 0 });
             entry.bytes += size as u64;
         }
         match &event.kind {

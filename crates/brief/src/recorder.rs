@@ -37,7 +37,7 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn observe(&mut self, event: &Event<'_>, facts: &Facts) {
-        let at = Moment { place: facts.lineage.place(), turn: event.shown_turn().max(1) };
+        let at = Moment { place: facts.lineage.place(), turn: event.address.turn.max(1) };
         match &event.kind {
             _ if event.aside => {}
             Kind::Prompt { text, .. } => {

@@ -4,6 +4,7 @@ mod access;
 mod address;
 mod constants;
 mod files;
+mod findings;
 mod markup;
 mod share;
 mod timeline;
@@ -11,6 +12,7 @@ mod timeline;
 use axum::Router;
 
 pub use access::Access;
+pub use findings::Findings;
 pub use share::{Sheet, is_sheet};
 pub use timeline::{Chart, View};
 

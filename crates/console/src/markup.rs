@@ -1,6 +1,6 @@
-//! What XML needs beyond the escaping that `maud` does for HTML.
+//! Small helps for writing markup, such as what XML needs beyond the escaping that `maud` does for HTML.
 
-use maud::{Markup, PreEscaped};
+use maud::{Markup, PreEscaped, html};
 
 pub(crate) const SVG_NAMESPACE: &str = "http://www.w3.org/2000/svg";
 
@@ -17,4 +17,14 @@ pub(crate) fn finish(document: Markup) -> String {
 pub(crate) fn self_closing(PreEscaped(mut tag): Markup) -> Markup {
     tag.insert(tag.len() - 1, '/');
     PreEscaped(tag)
+}
+
+/// Nothing, if there are no rows.
+pub(crate) fn section(title: &str, rows: impl IntoIterator<Item = Markup>) -> Markup {
+    let mut rows = rows.into_iter().peekable();
+    html! {
+        @if rows.peek().is_some() {
+            section { h2 { (title) } @for row in rows { (row) } } "\n"
+        }
+    }
 }

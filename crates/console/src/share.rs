@@ -1,16 +1,19 @@
 //! The timeline as one file to pass on. It runs no script and loads nothing.
 
 use analysis::entries::{EntryKind, TranscriptEntry};
-use hygiene::{Finding, Judgement, Worst, counted, short};
+use hygiene::{Judgement, Worst};
 use maud::{Markup, PreEscaped, html};
 
-use crate::markup::{self, SVG_NAMESPACE, self_closing};
-use crate::{Chart, View};
+use crate::markup::{self, SVG_NAMESPACE, section, self_closing};
+use crate::timeline::{clip, width_of};
+use crate::{Chart, Findings, View};
 
 const TIMELINE_STYLE: &str = include_str!("../web/timeline.css");
 const SHEET_STYLE: &str = include_str!("../web/sheet.css");
 const MARGIN: u32 = 20;
 const HEADING_HEIGHT: f64 = 72.0;
+/// How much wider a heading's letters are than a label's, at most.
+const HEADING_SCALE: f64 = 1.8;
 
 /// How the picture and the page of every release begin.
 const OPENINGS: [&str; 2] = [
@@ -38,16 +41,22 @@ pub struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
-    fn verdict(&self) -> String {
+    /// The verdict now and, if it was ever worse, the worst; each with the class that colours it.
+    fn verdicts(&self) -> Vec<(String, String)> {
         let Self { now, worst, .. } = self;
-        let at_worst = format!(" · worst {} {} at turn {}", worst.verdict, worst.score, worst.turn);
-        format!("{} {}{}", now.verdict, now.score, if worst.score < now.score { &at_worst } else { "" })
+        let at_worst = (worst.verdict, format!(" · worst {} {} at turn {}", worst.verdict, worst.score, worst.turn));
+        let parts = [(now.verdict, format!("{} {}", now.verdict, now.score))].into_iter();
+        let parts = parts.chain((worst.score < now.score).then_some(at_worst));
+        parts.map(|(verdict, words)| (verdict.to_string(), words)).collect()
     }
 
     pub fn svg(&self) -> String {
         let (chart, chart_height) = self.chart.draw(View::default(), true);
         let (width, height) = (View::default().width + 2 * MARGIN, HEADING_HEIGHT + chart_height + 12.0);
         let (left, right) = (MARGIN + 8, width - MARGIN - 6);
+        let (verdicts, room) = (self.verdicts(), f64::from(right - left));
+        let taken: f64 = verdicts.iter().map(|(_, words)| width_of(words)).sum();
+        let heading = clip(&self.heading, room / HEADING_SCALE - taken);
         markup::finish(html! {
             svg xmlns=(SVG_NAMESPACE) class="timeline" width=(width) height=(height)
                 viewBox={ "0 0 " (width) " " (height) }
@@ -55,16 +64,19 @@ impl Sheet<'_> {
                 "\n"
                 style { (PreEscaped(TIMELINE_STYLE)) } "\n"
                 (self_closing(html! { rect class="paper" width=(width) height=(height) rx="10"; })) "\n"
-                text class="heading" x=(left) y="36" { (self.heading) } "\n"
-                text class="faint" x=(left) y="56" { (self.byline) } "\n"
-                text class={ "heading end " (self.now.verdict) } x=(right) y="36" { (self.verdict()) } "\n"
+                text class="heading" x=(left) y="36" { (heading) } "\n"
+                text class="faint" x=(left) y="56" { (clip(&self.byline, room)) } "\n"
+                text class="heading end" x=(right) y="36" {
+                    @for (class, words) in &verdicts { tspan class=(class) { (words) } }
+                }
+                "\n"
                 g transform={ "translate(" (MARGIN) " " (HEADING_HEIGHT) ")" } { (chart) } "\n"
             }
             "\n"
         })
     }
 
-    pub fn html(&self, transcript: &[TranscriptEntry]) -> String {
+    pub fn html(&self, findings: &Findings<'_>, transcript: &[TranscriptEntry]) -> String {
         let (chart, _) = self.chart.draw(View::default(), true);
         markup::finish(html! {
             (PreEscaped("<!doctype html>\n"))
@@ -76,52 +88,21 @@ impl Sheet<'_> {
                 title { (self.heading) } "\n"
                 style { (PreEscaped(SHEET_STYLE)) (PreEscaped(TIMELINE_STYLE)) } "\n"
                 h1 { (self.heading) } "\n"
-                p { b class=(self.now.verdict) { (self.verdict()) } " " small { (self.byline) } } "\n"
+                p { @for (class, words) in self.verdicts() { b class=(class) { (words) } } " " small { (self.byline) } }
+                "\n"
                 figure { (chart) } "\n"
-                div class="columns" { (self.factors()) (self.jumps()) (self.episodes()) } "\n"
+                div class="columns" { (findings.draw(self.now, self.worst, self.chart)) } "\n"
                 (section("Transcript", transcript.iter().map(entry))) "\n"
             }
             "\n"
         })
     }
-
-    fn factors(&self) -> Markup {
-        let rows = self.worst.factors.iter().map(|Finding { id, weight, detail, advice }| {
-            html! { p { b { (id) } " −" (weight) br; (detail) br; small { (advice) } } }
-        });
-        section(&format!("Factors at turn {}", self.worst.turn), rows)
-    }
-
-    fn jumps(&self) -> Markup {
-        let rows = self.chart.timeline.jumps.iter().map(|jump| {
-            let cause = if self.chart.quotes { jump.label.clone() } else { jump.cause.to_string() };
-            html! { p { b { "+" (short(jump.tokens)) } " " (cause) " " small { "turn " (jump.turn) } } }
-        });
-        section("Biggest jumps", rows)
-    }
-
-    fn episodes(&self) -> Markup {
-        let rows = self.chart.timeline.episodes.iter().filter_map(|episode| {
-            let (area, turns) = (episode.area.as_ref()?, counted(episode.to + 1 - episode.from, "turn"));
-            Some(html! { p { (area) " " small { (turns) " from turn " (episode.from) } } })
-        });
-        section("Areas", rows)
-    }
 }
 
-fn section(title: &str, rows: impl Iterator<Item = Markup>) -> Markup {
-    let mut rows = rows.peekable();
-    html! {
-        @if rows.peek().is_some() {
-            section { h2 { (title) } @for row in rows { (row) } } "\n"
-        }
-    }
-}
-
-fn entry(TranscriptEntry { turn, kind, label, text, .. }: &TranscriptEntry) -> Markup {
+fn entry(TranscriptEntry { address, kind, label, text, .. }: &TranscriptEntry) -> Markup {
     html! {
         details open[matches!(kind, EntryKind::Prompt | EntryKind::Text)] {
-            summary { small { "turn " (turn) } " " (label) }
+            summary { small { "turn " (address) } " " (label) }
             // A browser drops the first line break of a `pre`, which must not be the text's own.
             pre { "\n" (text) }
         }

@@ -3,6 +3,16 @@
 declare namespace Answers {
 type Activity = "exploring" | "verifying" | "editing" | "delegating";
 
+type Address = {
+/**
+ * A prompt is under the turn that answers it, and turn 0 has whatever else precedes the first reply.
+ */
+turn: number,
+/**
+ * From 1; 0 for the whole turn.
+ */
+entry: number, };
+
 type By = "day" | "week" | "month" | "agent" | "project" | "model" | "session" | "tool" | "skill" | "mcp";
 
 type Category = "startup" | "instructions" | "skills" | "summary" | "brief" | "user" | "output" | "thinking" | "tool_results" | "subagents" | "injections" | "images" | "unattributed";
@@ -14,6 +24,16 @@ type CategoryShare = { name: Category, tokens: number,
 tools?: Array<ToolShare>, };
 
 type Cause = "tool" | "skill" | "subagent" | "injection" | "user" | "model";
+
+type Choices = {
+/**
+ * The one that was worked in last comes first.
+ */
+projects: Array<string>,
+/**
+ * When the first session began.
+ */
+since: string | null, };
 
 type Contents = { session: Session,
 /**
@@ -47,6 +67,14 @@ type Context = {
  */
 tokens: number | null, limit: number, limit_source: string, limit_guessed: boolean, window: number, estimated: boolean, turns_left: number | null, };
 
+type Culprit = { kind: CulpritKind, name: string,
+/**
+ * Its part of the habit's tokens.
+ */
+tokens: number, };
+
+type CulpritKind = "file" | "command" | "mcp_server" | "unused_skill" | "unused_mcp_server";
+
 type Cut = {
 /**
  * The first turn that a fresh session would have had.
@@ -65,13 +93,23 @@ type Episode = { from: number, to: number, area: string | null,
  */
 at_prompt: boolean, };
 
-type Finding = { id: string, weight: number, detail: string, advice: string, };
+type Finding = { id: string, weight: number, detail: string, advice: string,
+/**
+ * The entry that set it off.
+ */
+address: Address, };
 
 type Habit = "repeated-reads" | "huge-output" | "startup-overhead" | "lapsed-cache" | "uncut-sessions";
 
-type HabitEvidence = { agent: string, session: string, project: string | null, turn: number, detail: string, tokens: number, };
+type HabitEvidence = { agent: string, session: string, project: string | null, turn: number, address: Address, detail: string, tokens: number, };
 
-type Hit = { agent: string, session: string, project: string | null, turn: number, at: string,
+type Handoff = { text: string, };
+
+type Hit = { agent: string, session: string,
+/**
+ * The session's.
+ */
+title: string | null, project: string | null, turn: number, address: Address, at: string,
 /**
  * `prompt`, `reply`, `call` or `result`.
  */
@@ -87,9 +125,13 @@ type Insight = { id: Habit, title: string,
 /**
  * Sent because of the habit. The same tokens can count for two habits.
  */
-tokens: number, cost_usd: number, sessions: number, occurrences: number, evidence: Array<HabitEvidence>, fix: string, };
+tokens: number, cost_usd: number, sessions: number, occurrences: number, culprits: Array<Culprit>, evidence: Array<HabitEvidence>, fix: string, };
 
-type Insights = { insights: Array<Insight>, };
+type Insights = {
+/**
+ * The costliest first: by dollars, and by tokens where there is no price.
+ */
+insights: Array<Insight>, };
 
 type Judgement = { score: number, verdict: Verdict,
 /**
@@ -97,11 +139,25 @@ type Judgement = { score: number, verdict: Verdict,
  */
 factors: Array<Finding>, };
 
-type Jump = { turn: number, tokens: number, cause: Cause, label: string, };
+type Jump = { turn: number, tokens: number, cause: Cause, label: string,
+/**
+ * Of its largest cause, which was mostly logged under the turn before.
+ */
+address: Address, };
 
-type LargeItem = { category: Category, label: string, tokens: number, turn: number, };
+type Landmark = {
+/**
+ * The first turn after it, which may be still to come.
+ */
+next_turn: number, address: Address,
+/**
+ * `None` for a compaction.
+ */
+prompt: string | null, };
 
-type Marker = { turn: number, kind: Cause, label: string, };
+type LargeItem = { category: Category, label: string, tokens: number, turn: number, address: Address, };
+
+type Marker = { turn: number, kind: Cause, label: string, address: Address, };
 
 type NudgeMark = { turn: number, verdict: Verdict, };
 
@@ -111,7 +167,7 @@ type Phase = { activity: Activity, from: number, to: number,
  */
 tokens: number,
 /**
- * The prompt that it begins with, if it begins with one.
+ * The last of the prompts that it begins with, if there are any.
  */
 prompt: string | null,
 /**
@@ -123,7 +179,7 @@ type Point = { turn: number, at: string | null, tokens: number, limit: number, s
 
 type Process = { score: number, label: ProcessLabel, findings: Array<ProcessFinding>, };
 
-type ProcessFinding = { id: string, turn: number, weight: number, detail: string, };
+type ProcessFinding = { id: string, turn: number, address: Address, weight: number, detail: string, };
 
 type ProcessLabel = "disciplined" | "loose" | "chaotic";
 
@@ -167,7 +223,11 @@ epochs: Array<number>, nudges: Array<NudgeMark>, episodes: Array<Episode>, cut: 
 /**
  * Largest first.
  */
-jumps: Array<Jump>, markers: Array<Marker>, };
+jumps: Array<Jump>, markers: Array<Marker>,
+/**
+ * The briefs of ours that were carried into the session.
+ */
+briefs: Array<Address>, };
 
 type Saved = {
 /**
@@ -201,7 +261,7 @@ carried_over_at: string | null, turns: number, compactions: number, drift_score:
  */
 sketch: Array<number>, };
 
-type SessionMap = { session: Session, phases: Array<Phase>, };
+type SessionMap = { session: Session, phases: Array<Phase>, landmarks: Array<Landmark>, };
 
 type SessionState = "working" | "waiting" | "ended";
 
@@ -227,9 +287,19 @@ type ToolShare = { name: string, tokens: number, };
 
 type ToolUse = { name: string, calls: number, };
 
-type Transcript = { entries: Array<TranscriptEntry>, };
+type Transcript = {
+/**
+ * Those that have entries, in order.
+ */
+turns: Array<TranscriptTurn>, };
 
-type TranscriptEntry = { turn: number, kind: EntryKind, label: string, text: string, failed: boolean, };
+type TranscriptEntry = { address: Address, kind: EntryKind, label: string, text: string, failed: boolean, };
+
+type TranscriptTurn = { number: number,
+/**
+ * Changes with its entries.
+ */
+digest: number, entries: Array<TranscriptEntry>, };
 
 type Usage = { by: By,
 /**

@@ -5,16 +5,18 @@ const UNREACHABLE = "Disconnected. If this lasts, run `agentgem console` again a
 
 /**
  * @template T
+ * @param {AbortSignal} signal
  * @param {string} route
  * @param {Record<string, string | number>} [parameters] Empty ones are left out.
  * @returns {Promise<T>}
  */
-export async function ask(route, parameters = {}) {
+export async function ask(signal, route, parameters = {}) {
   const given = Object.entries(parameters).filter(([, value]) => value !== "");
   const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
-  const response = await fetch(`${route}?${query}`).catch(() => Promise.reject(new Error(UNREACHABLE)));
-  const body = await response.json();
-  if (body.progress && response.status === 503) return ask(route, parameters);
+  const response = await fetch(`${route}?${query}`, { signal }).catch(() => Promise.reject(new Error(UNREACHABLE)));
+  const body = await response.json().catch(() => Promise.reject(new Error("The answer was cut short.")));
+  signal.throwIfAborted();
+  if (body.progress && response.status === 503) return ask(signal, route, parameters);
   if (!response.ok) throw new Error(body.error);
   return body;
 }
@@ -33,6 +35,7 @@ export function listen(onNews, onTrouble) {
     source = new EventSource("/v1/events");
     source.addEventListener("session", (event) => onNews(JSON.parse(event.data)));
     source.addEventListener("lagged", () => onNews());
+    source.addEventListener("status", () => onNews());
     source.addEventListener("open", () => {
       onTrouble("");
       onNews();

@@ -1,12 +1,14 @@
 // Makes the server's drawing answer to the pointer and the keyboard.
 
-import { amend, button, el, fill, set } from "./dom.js";
+import { button, el, fill, keyed, set } from "./dom.js";
+import { amend } from "./navigation.js";
 import { badge, notice } from "./parts.js";
-import { exact, percent, short } from "./words.js";
+import { exact, percent, short, spelled } from "./words.js";
 
 const LEAST_DRAG = 8;
 const TIP_WIDTH = 220;
-const HELP = "Click a turn to open it, or drag to zoom";
+const HELP = "Click a turn to open it, or drag to zoom. With the keyboard: ← → + − and Enter";
+const LEAST_ZOOM = 4;
 
 /** @param {Answers.Report} report @param {Answers.Point} point */
 function describe(report, point) {
@@ -22,7 +24,8 @@ function describe(report, point) {
   const events = [
     turn > 1 && report.epochs.includes(turn) && "First turn after a compaction or a rewind",
     report.nudges.some(here) && `Nudge: ${point.verdict}`,
-    ...report.jumps.filter(here).map((jump) => `Grew by: ${jump.label}`),
+    ...report.jumps.filter(here).map((jump) => `Grew by ${spelled(jump.address)}: ${jump.label}`),
+    report.briefs.some((brief) => brief.turn + 1 === turn) && "A brief was carried over",
     ...report.markers.filter(here).map((marker) => `${marker.kind}: ${marker.label}`),
   ];
   return [
@@ -36,8 +39,12 @@ function describe(report, point) {
 /** @param {(turn: number) => void} open */
 export function chart(open) {
   const [drawing, cursor, tip] = [el("div"), el("div.cursor"), set(el("div.tip"), { role: "status" })];
-  const label = "Timeline. The arrow keys move between turns, and Enter opens one.";
-  const plot = set(el("div.plot", drawing, cursor, tip), { tabindex: 0, role: "application", "aria-label": label });
+  const label = "Timeline. The arrow keys move between turns, Enter opens one, and plus and minus zoom.";
+  const plot = set(keyed(el("div.plot", drawing, cursor, tip), "timeline"), {
+    tabindex: 0,
+    role: "application",
+    "aria-label": label,
+  });
   const zoomOut = button("zoom.small", "Show all turns", () => amend({ from: "", to: "" }));
   let frame = { left: 0, right: 0, top: 0, bottom: 0, from: 1, to: 1 };
   /** @type {Answers.Report | undefined} */
@@ -65,6 +72,15 @@ export function chart(open) {
     Object.assign(fill(tip, ...describe(shown, point)).style, { left: `${tipLeft}px`, top });
   }
 
+  /** Around the marked turn, or else the middle. @param {number} factor */
+  function zoom(factor) {
+    const turns = shown?.curve.length ?? 1;
+    const length = Math.min(Math.max(Math.round((frame.to - frame.from + 1) * factor), LEAST_ZOOM), turns);
+    const middle = current || (frame.from + frame.to) / 2;
+    const from = Math.min(Math.max(Math.round(middle - (length - 1) / 2), 1), turns - length + 1);
+    amend(length === turns ? { from: "", to: "" } : { from: String(from), to: String(from + length - 1) });
+  }
+
   plot.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     anchor = event.clientX;
@@ -85,11 +101,14 @@ export function chart(open) {
     });
   }
   plot.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const factor = { "+": 0.5, "=": 0.5, "-": 2, 0: Infinity }[event.key];
     const stride = event.shiftKey ? 10 : 1;
     const target = { ArrowLeft: current - stride, ArrowRight: current + stride, Home: frame.from, End: frame.to }[
       event.key
     ];
     if (target !== undefined) mark(within(target));
+    else if (factor) zoom(factor);
     else if (event.key === "Enter" && current) open(current);
     else return;
     event.preventDefault();

@@ -1,4 +1,6 @@
 // Builds elements. Strings only ever become text nodes, which is what keeps a log's markup harmless.
+//
+// An element's `data-key` says what it stands for, so that it can be found again after a redraw or a reload.
 
 /**
  * @param {string} name A tag and its classes, such as `p.faint.small`.
@@ -13,17 +15,22 @@ export function el(name, ...children) {
 
 /** @param {HTMLElement} element @param {...Child} children */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.filter((child) => typeof child === "string" || child instanceof Node));
+  element.replaceChildren(...nodes(children));
   return element;
 }
 
-/** Like `fill`, but the keyboard stays on its link. @param {HTMLElement} element @param {...Child} children */
-export function refill(element, ...children) {
-  const focused = element.contains(document.activeElement) && document.activeElement?.getAttribute("href");
-  fill(element, ...children);
-  const links = focused ? [...element.querySelectorAll("a")] : [];
-  links.find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
-}
+/** @param {Child[]} children */
+export const nodes = (children) =>
+  children.flatMap((child) => (typeof child === "string" ? new Text(child) : child || []));
+
+/** @param {HTMLElement} element @param {string} key */
+export const keyed = (element, key) => set(element, { "data-key": key });
+
+/** @param {Node | null | undefined} node */
+export const keyOf = (node) => (node instanceof HTMLElement ? node.dataset.key : undefined);
+
+/** @param {string | undefined} key @param {ParentNode} within @returns {HTMLElement | null} */
+export const byKey = (key, within = document) => (key ? within.querySelector(`[data-key="${CSS.escape(key)}"]`) : null);
 
 /** @template {Element} T @param {T} element @param {Record<string, string | number>} attributes */
 export function set(element, attributes) {
@@ -35,36 +42,21 @@ export function set(element, attributes) {
 export const shape = (tag, attributes) => set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
 
 /** @param {string} classes @param {string} href @param {...Child} children */
-export const link = (classes, href, ...children) => set(el(`a.${classes}`, ...children), { href });
+export const link = (classes, href, ...children) =>
+  keyed(set(el(`a.${classes}`, ...children), { href }), `${classes} ${href}`);
 
 /** @param {string} classes @param {string} label @param {() => void} action */
-export function button(classes, label, action) {
-  const element = el(`button.${classes}`, label);
-  element.addEventListener("click", action);
-  return element;
-}
+export const button = (classes, label, action) =>
+  Object.assign(keyed(el(`button.${classes}`, label), `button ${label}`), { onclick: action });
 
-/** A button that also presses itself when it is scrolled near. @param {string} label @param {() => void} action */
-export function more(label, action) {
-  const watcher = new IntersectionObserver((seen) => seen.some((it) => it.isIntersecting) && press(), {
-    rootMargin: "300px",
-  });
-  const press = () => {
-    watcher.disconnect();
-    action();
+/** A button that also presses itself when it is scrolled near. @param {() => void} action */
+export function more(action) {
+  const element = button("more", "More", action);
+  const watcher = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && action(), { rootMargin: "300px" });
+  /** Gives the button for one more round. @param {string} label */
+  return (label) => {
+    watcher.unobserve(element);
+    watcher.observe(element);
+    return fill(element, label);
   };
-  const element = button("more", label, press);
-  watcher.observe(element);
-  return element;
-}
-
-/** Changes the address's parameters without adding to the browser's history. @param {Record<string, string>} changes */
-export function amend(changes) {
-  const [path, query] = location.hash.split("?");
-  const parameters = new URLSearchParams(query);
-  for (const [name, value] of Object.entries(changes)) {
-    if (value) parameters.set(name, value);
-    else parameters.delete(name);
-  }
-  location.replace(`${path || "#/sessions"}${parameters.size ? "?" : ""}${parameters}`);
 }

@@ -1,44 +1,70 @@
-// The row of fields that narrows a page. Their values live in the address, so a filtered page can be bookmarked.
+// The row of fields that narrows a page. What is chosen there goes along to the other tabs.
 
 import { AGENTS } from "./constants.js";
-import { amend, el, set } from "./dom.js";
+import { el, set } from "./dom.js";
+import { choice, showValue, textField } from "./fields.js";
+import { withParameters } from "./navigation.js";
+import { periodFields } from "./period.js";
+import { refill } from "./redraw.js";
+import { projectLabels } from "./words.js";
 
-const TYPING_PAUSE = 250;
-const TIMES = { "": "All time", today: "Today", "7d": "Last 7 days", "30d": "Last 30 days" };
+const SHARED = ["project", "agent", "since", "until"];
+/** @type {Record<string, string[]>} */
+const OF_ONE_TAB = { sessions: ["q"], rubrics: ["sort"] };
+/** Projects come rarely, and news comes all the time. */
+const CHOICES_LAST = 10_000;
 
-/** @param {string} name @param {string} label */
-export function textField(name, label) {
-  const field = set(document.createElement("input"), { type: "search", name, placeholder: label, "aria-label": label });
-  let timer = 0;
-  field.addEventListener("input", () => {
-    clearTimeout(timer);
-    timer = window.setTimeout(() => field.isConnected && amend({ [name]: field.value.trim() }), TYPING_PAUSE);
-  });
-  return field;
-}
-
-/** @param {string} name @param {string} label @param {Record<string, string>} options */
-export function choice(name, label, options) {
-  const field = set(document.createElement("select"), { name, "aria-label": label });
-  field.append(...Object.entries(options).map(([value, text]) => new Option(text, value)));
-  field.addEventListener("change", () => amend({ [name]: field.value }));
-  return field;
+/** @param {Record<string, string>} changes */
+export function linkTabs(changes = {}) {
+  const values = { ...JSON.parse(sessionStorage.getItem("filters") ?? "{}"), ...changes };
+  sessionStorage.setItem("filters", JSON.stringify(values));
+  for (const tab of document.querySelectorAll("nav a")) {
+    const name = tab.getAttribute("data-tab") ?? "";
+    const own = [...(OF_ONE_TAB[name] ?? []), ...SHARED].map((key) => [key, values[key]]);
+    set(tab, { href: withParameters(`#/${name}`, Object.fromEntries(own)) });
+  }
 }
 
 /** @param {...(HTMLInputElement | HTMLSelectElement)} own The fields that only this page has. */
 export function filters(...own) {
-  const fields = [
-    ...own,
-    textField("project", "Project"),
-    choice("agent", "Agent", { "": "All agents", ...AGENTS }),
-    choice("since", "Time", TIMES),
-  ];
+  const [project, offers] = [set(textField("project", "Project"), { list: "projects" }), el("datalist")];
+  const [agent, period] = [choice("agent", "Agent", { "": "All agents", ...AGENTS }), periodFields()];
+  const names = [...own.map(({ name }) => name), ...SHARED];
+  /** @type {Answers.Choices} */
+  let choices = { projects: [], since: null };
+  let choicesAt = 0;
+  offers.id = "projects";
+
+  /** @param {Occasion} occasion */
+  async function renewChoices(occasion) {
+    if (choices.projects.length && Date.now() - choicesAt < CHOICES_LAST) return;
+    choices = await occasion.ask("/private/choices");
+    choicesAt = Date.now();
+    const labels = [...projectLabels(choices.projects)].sort(([, a], [, b]) => a.localeCompare(b));
+    refill(offers, ...labels.map(([path, label]) => new Option(label, path)));
+    period.show(occasion, choices.since);
+  }
+
   return {
-    element: el("div.filters", ...fields),
-    /** Shows the address's values, and returns them. @param {URLSearchParams} parameters */
-    read(parameters) {
-      for (const field of fields) if (field !== document.activeElement) field.value = parameters.get(field.name) ?? "";
-      return Object.fromEntries(fields.map(({ name }) => [name, parameters.get(name) ?? ""]));
+    element: el("div.filters", ...own, project, offers, agent, ...period.elements),
+    /** Shows the address's values, and returns them. @param {Occasion} occasion */
+    read(occasion) {
+      for (const field of [...own, project, agent]) showValue(field, occasion);
+      period.show(occasion, choices.since);
+      const values = Object.fromEntries(names.map((name) => [name, occasion.parameters.get(name) ?? ""]));
+      linkTabs(values);
+      return values;
     },
+    /**
+     * The values as the server takes them. A project that was offered is meant exactly; other text is part of a name.
+     * @param {Occasion} occasion
+     * @param {Record<string, string>} values
+     */
+    async toQuery(occasion, { project = "", ...rest }) {
+      await renewChoices(occasion);
+      return { ...rest, [choices.projects.includes(project) ? "project_is" : "project_has"]: project };
+    },
+    /** A name for each project that no other has. */
+    projectLabels: () => projectLabels(choices.projects),
   };
 }

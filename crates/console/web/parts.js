@@ -1,6 +1,6 @@
 // The small pieces that several pages share.
 
-import { el, link, set, shape } from "./dom.js";
+import { el, fill, keyed, link, set, shape } from "./dom.js";
 import { counted, short } from "./words.js";
 
 /** A shape for each verdict, so that none depends on colour. */
@@ -14,6 +14,28 @@ export const prose = (text) => text.split("`").map((part, index) => (index % 2 ?
 
 /** @param {string} heading @param {string} help */
 export const notice = (heading, help) => el("div.notice", el("b", heading), el("p.faint", ...prose(help)));
+
+/** Stands where an answer will be, or else the reason why there is none. */
+export const placeholder = () => el("div.placeholder", notice("Loading…", "The first time takes longest."));
+
+/** A place for answers, which is cleared as soon as the question is another. */
+export function answerArea() {
+  const element = el("div.stack", placeholder());
+  let asked = "";
+  return {
+    element,
+    /** Returns whether the question is new. @param {unknown} question */
+    expect(question) {
+      const isNew = asked !== JSON.stringify(question);
+      if (isNew) fill(element, placeholder());
+      asked = JSON.stringify(question);
+      return isNew;
+    },
+  };
+}
+
+/** @param {string} key @param {Child} summary @param {...Child} children */
+export const fold = (key, summary, ...children) => el("details.rest", keyed(el("summary", summary), key), ...children);
 
 /** @param {string} heading @param {...Child} children */
 export const card = (heading, ...children) => el("section.card", el("h2", heading), ...children);
@@ -68,13 +90,25 @@ function savedBy(savings, whom, colour) {
 }
 
 /** @param {Answers.Saved} saved */
-export function savingsCard({ savings, saved_by_agents, saved_by_agentgem, compaction_freed_tokens: freed }) {
+export function savingsCard(saved) {
+  const { savings, outputs_outside_agents: outside, compaction_freed_tokens: freed } = saved;
   const parts = savings.count
-    ? [...savedBy(saved_by_agents, "your agents", "area-0"), ...savedBy(saved_by_agentgem, "agentgem", "area-1")]
+    ? [
+        ...savedBy(saved.saved_by_agents, "your agents themselves", "area-0"),
+        ...savedBy(saved.saved_by_agentgem, "agentgem", "area-1"),
+      ]
     : [el("p.faint", "No tool output was shortened.")];
-  return card(
-    "Savings",
-    ...parts,
-    freed > 0 && el("p.bar.faint", `Apart from that, compaction freed ${short(freed)} tokens.`),
-  );
+  const notes = [
+    outside > 0 &&
+      `\`run\` shortened ${counted(outside, "output")} outside an agent, where there is no context to spare.`,
+    freed > 0 && `Apart from that, compaction freed ${short(freed)} tokens.`,
+    savings.estimated &&
+      savings.saved_tokens > 0 &&
+      "~ is an estimate from sizes in bytes. Tokens kept out are not money saved.",
+    saved.skipped_ledger_rows > 0 &&
+      `Skipped ${counted(saved.skipped_ledger_rows, "ledger row")} that could not be read.`,
+  ];
+  const element = card("Savings", ...parts, ...notes.map((note) => note && el("p.faint.small", ...prose(note))));
+  element.classList.add("savings");
+  return element;
 }

@@ -1,27 +1,20 @@
 // What the timeline means, in cards beside it.
 
+import { CATEGORIES } from "./constants.js";
 import { el, link } from "./dom.js";
 import { badge, bars, card, meter, prose, savingsCard } from "./parts.js";
-import { counted, dotted, excess, percent, short, size, turnAddress, turnsLeft } from "./words.js";
+import { counted, dotted, excess, linkTo, percent, short, size, spelled, turnsLeft, wholeTurn } from "./words.js";
 
 const MAX_ROWS = 6;
 const AREA_COLOURS = 6;
-/** @type {Record<string, string>} */
-const CATEGORIES = {
-  startup: "Start-up prompt and tools",
-  summary: "Summary of earlier turns",
-  user: "Your prompts",
-  output: "Model output",
-  subagents: "Subagent results",
-};
 
-/** @param {Answers.Report} report @param {number} turn */
-const turnLink = (report, turn) => link("link", turnAddress(report, turn), `turn ${turn}`);
+/** @param {Answers.Report} report @param {Answers.Address} address */
+const turnLink = (report, address) => link("link", linkTo(report, address), `turn ${spelled(address)}`);
 
 /** @param {Answers.Report} report */
 function verdict(report) {
   const { now, worst, context, cut, advice, skipped_lines: skipped } = report;
-  const left = context.turns_left;
+  const [left, brief] = [context.turns_left, report.briefs.at(-1)];
   const forecast = excess(context) || (left !== null && turnsLeft(left));
   return el(
     "section.card.standing",
@@ -33,49 +26,55 @@ function verdict(report) {
     meter([now.verdict, (context.tokens ?? 0) / context.limit]),
     el("p", dotted(size(report), forecast)),
     el("p.faint.small", `Limit: ${context.limit_source}`),
-    worst.score < now.score && el("p", "Worst: ", badge(worst), " at ", turnLink(report, worst.turn)),
+    worst.score < now.score && el("p", "Worst: ", badge(worst), " at ", turnLink(report, wholeTurn(worst.turn))),
     cut &&
       el(
         "p.small",
         "A fresh session from ",
-        turnLink(report, cut.turn),
+        turnLink(report, wholeTurn(cut.turn)),
         ` would have sent ${short(cut.saved_tokens)} fewer tokens.`,
       ),
+    brief && el("p.small", "A brief was carried over at ", turnLink(report, brief), "."),
     advice && el("p.small", ...prose(advice)),
     skipped > 0 && el("p.mixed.small", `Skipped ${counted(skipped, "line")} that could not be read.`),
   );
 }
 
-/** @param {string} heading @param {(Omit<Answers.Finding, "advice"> & {advice?: string})[]} list */
-function findings(heading, list) {
-  const rows = list.map(({ id, weight, detail, advice }) =>
+/** @param {Answers.Report} report @param {string} heading @param {Answers.Finding[]} list @param {boolean} advises */
+function findings(report, heading, list, advises) {
+  const rows = list.map(({ id, weight, detail, advice, address }) =>
     el(
       "div.finding",
-      el("p.spread", el("b", id), el("span.faint", `−${weight}`)),
+      el("p.spread", el("span", el("b", id), " at ", turnLink(report, address)), el("span.faint", `−${weight}`)),
       el("p", detail),
-      advice && el("p.faint", ...prose(advice)),
+      advises && el("p.faint", ...prose(advice)),
     ),
   );
   return rows.length > 0 && card(heading, ...rows);
 }
 
-/** Advice is for now, so it is left out here. @param {Answers.Session["worst"]} worst */
-const pastFindings = ({ turn, factors }) =>
-  findings(
-    `Factors at turn ${turn}`,
-    factors.map(({ id, weight, detail }) => ({ id, weight, detail })),
-  );
-
 /** @param {Answers.Report} report */
 function jumps(report) {
-  const rows = report.jumps.slice(0, MAX_ROWS).map(({ turn, tokens, cause, label }) => ({
-    label: `Turn ${turn} · ${cause}`,
+  const rows = report.jumps.slice(0, MAX_ROWS).map(({ address, tokens, cause, label }) => ({
+    label: `Turn ${spelled(address)} · ${cause}`,
     note: label,
     value: tokens,
     figure: `+${short(tokens)}`,
-    href: turnAddress(report, turn),
+    href: linkTo(report, address),
   }));
   return rows.length > 0 && card("Biggest jumps", ...bars(rows));
+}
+
+/** @param {Answers.Contents} contents */
+function largest({ session, largest: items }) {
+  const rows = items.slice(0, MAX_ROWS).map(({ address, category, tokens, label }) => ({
+    label: `Turn ${spelled(address)} · ${CATEGORIES[category].toLowerCase()}`,
+    note: label,
+    value: tokens,
+    figure: short(tokens),
+    href: linkTo(session, address),
+  }));
+  return rows.length > 0 && card("Largest items", ...bars(rows));
 }
 
 /** Areas take their colours in the order in which they first come, as in the drawing. @param {Answers.Report} report */
@@ -85,7 +84,7 @@ function areas(report) {
   for (const { area, from, to } of report.episodes) {
     if (area === null) continue;
     const colour = `area-${known.size % AREA_COLOURS}`;
-    const row = known.get(area) ?? { label: area, value: 0, colour, href: turnAddress(report, from) };
+    const row = known.get(area) ?? { label: area, value: 0, colour, href: linkTo(report, wholeTurn(from)) };
     known.set(area, { ...row, value: row.value + to - from + 1 });
   }
   const rows = [...known.values()].sort((a, b) => b.value - a.value).slice(0, MAX_ROWS);
@@ -95,11 +94,10 @@ function areas(report) {
 
 /** @param {Answers.Contents} contents */
 function filling({ tokens: total, categories }) {
-  const plain = (/** @type {string} */ name) => name.charAt(0).toUpperCase() + name.slice(1).replace(/[-_]/g, " ");
   const rows = categories
     .filter(({ tokens }) => tokens > 0)
     .map(({ name, tokens }) => ({
-      label: CATEGORIES[name] ?? plain(name),
+      label: CATEGORIES[name],
       value: tokens,
       figure: `${short(tokens)} · ${percent(tokens / (total ?? tokens))}`,
     }));
@@ -109,10 +107,12 @@ function filling({ tokens: total, categories }) {
 /** @param {Answers.Report} report @param {Answers.Contents} contents */
 export const rail = (report, contents) => [
   verdict(report),
-  findings("Factors now", report.now.factors),
-  report.worst.score < report.now.score && pastFindings(report.worst),
+  findings(report, "Factors now", report.now.factors, true),
+  report.worst.score < report.now.score &&
+    findings(report, `Factors at turn ${report.worst.turn}`, report.worst.factors, false),
   jumps(report),
   areas(report),
   filling(contents),
+  largest(contents),
   savingsCard(contents),
 ];

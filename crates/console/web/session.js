@@ -1,62 +1,91 @@
-// One session: its timeline, the rail, and the map or the transcript.
+// One session: its timeline, the rail, and below them the map, the transcript, the brief or the hits of a search.
 
-import { ask } from "./api.js";
+import { brief } from "./brief.js";
 import { chart } from "./chart.js";
-import { amend, button, el, fill, refill } from "./dom.js";
+import { age, liveSign } from "./clock.js";
+import { button, el, fill } from "./dom.js";
+import { showValue, textField } from "./fields.js";
+import { drawHits } from "./hits.js";
 import { map } from "./map.js";
+import { address, amend, go, withParameters } from "./navigation.js";
+import { answerArea, placeholder } from "./parts.js";
 import { rail } from "./rail.js";
+import { refill } from "./redraw.js";
 import { transcript } from "./transcript.js";
-import { ago, byline, dotted, isLive, sessionPath, title, turnAddress } from "./words.js";
+import { byline, dotted, sessionPath, state, title } from "./words.js";
+
+const TABS = { map: "Map", transcript: "Transcript", brief: "Brief" };
+
+/** @param {string} agent @param {string} session @returns {View} */
+function search(agent, session) {
+  const area = answerArea();
+  return {
+    element: area.element,
+    draw(occasion) {
+      const query = { q: occasion.parameters.get("q") ?? "", agent, session };
+      area.expect(query);
+      return drawHits(area.element, occasion, query);
+    },
+  };
+}
+
+/** @param {URLSearchParams} parameters */
+const zoomOf = (parameters) => ({ from: parameters.get("from") ?? "", to: parameters.get("to") ?? "" });
+
+/** @param {number} turn */
+function openTurn(turn) {
+  const { path, parameters } = address();
+  go(withParameters(path, { view: "transcript", turn: String(turn), ...zoomOf(parameters) }));
+}
 
 /** @param {string} agent @param {string} id @returns {Page} */
 export function sessionPage(agent, id) {
   const route = `/private${sessionPath(agent, id)}`;
-  const [header, side, body] = [el("header", el("h1", "Reading the session…")), el("aside.rail.stack"), el("div")];
-  const timeline = chart((turn) => {
-    const address = turnAddress({ agent, id }, turn);
-    if (location.hash.split("&").includes(`turn=${turn}`)) body.querySelector(".chosen")?.scrollIntoView();
-    const zoom = location.hash.match(/(?<=[?&])(from|to)=\d+/g) ?? [];
-    location.assign([address, ...zoom].join("&"));
-  });
-  const views = { map: map(route), transcript: transcript(route) };
-  const tabs = {
-    map: button("tab", "Map", () => amend({ view: "", turn: "" })),
-    transcript: button("tab", "Transcript", () => amend({ view: "transcript" })),
-  };
-  const lower = el("section.card", el("div.toggle", tabs.map, tabs.transcript), body);
-
-  /** What the timeline shows. @type {{report: Answers.Report, view: string} | undefined} */
+  const [header, side, body] = [el("header", placeholder()), el("aside.rail.stack"), el("div.view")];
+  const [timeline, field] = [chart(openTurn), textField("q", "Search this session (press /)")];
+  const views = { map: map(route), transcript: transcript(route), brief: brief(route), search: search(agent, id) };
+  const tabs = Object.entries(TABS).map(([name, label]) =>
+    button("tab", label, () => amend({ view: name === "map" ? "" : name, turn: "", words: "", q: "" })),
+  );
+  const lower = el("section.card", el("div.spread", el("div.toggle", ...tabs), field), body);
+  const element = el("div.session.unread", header, timeline.element, side, lower);
+  let view = views.map;
+  /** What the timeline shows. @type {{report: Answers.Report, frame: string} | undefined} */
   let shown;
 
-  /** @param {Record<string, string | number>} view */
-  async function drawTimeline(view) {
-    /** @type {{svg: string, report: Answers.Report}} */
-    const { svg, report } = await ask(`${route}/timeline`, view);
-    if (header.isConnected) document.title = `${title(report)} · agentgem`;
-    const facts = dotted(byline(report), ago(report.last_active), id);
-    fill(header, el("h1", title(report)), el("p.faint", isLive(report) && el("span.live", "LIVE"), facts));
+  /** @param {Occasion} occasion @param {Record<string, string | number>} frame */
+  async function drawUpperPart({ ask }, frame) {
+    /** @type {[{svg: string, report: Answers.Report}, Answers.Contents]} */
+    const [{ svg, report }, contents] = await Promise.all([ask(`${route}/timeline`, frame), ask(`${route}/context`)]);
+    document.title = `${title(report)} · agentgem`;
+    const facts = dotted(report.state !== "ended" && state(report), byline(report));
+    const subtitle = el("p.faint", liveSign(report), `${facts} · `, age(report.last_active), ` · ${id}`);
+    refill(header, el("h1", title(report)), subtitle);
     timeline.show(report, svg);
-    return { report, view: JSON.stringify(view) };
+    refill(side, ...rail(report, contents));
+    element.classList.remove("unread");
+    return { report, frame: JSON.stringify(frame) };
   }
 
-  /** @param {Answers.Report} report */
-  async function drawRail(report) {
-    refill(side, ...rail(report, await ask(`${route}/context`)));
+  /** @param {Occasion} occasion */
+  function chooseView(occasion) {
+    const named = occasion.parameters.get("view");
+    const tab = named === "transcript" || named === "brief" ? named : "map";
+    view = occasion.parameters.get("q") ? views.search : views[tab];
+    for (const one of tabs) one.ariaPressed = String(view === views[tab] && one.textContent === TABS[tab]);
+    showValue(field, occasion);
+    if (body.firstChild !== view.element) fill(body, view.element);
   }
 
   return {
-    element: el("div.session", header, timeline.element, side, lower),
-    follows: (session) => session.agent === agent && session.id === id,
-    async draw(parameters, hasNews) {
-      const view = { width: timeline.width(), from: parameters.get("from") ?? "", to: parameters.get("to") ?? "" };
-      if (hasNews || shown?.view !== JSON.stringify(view)) shown = await drawTimeline(view);
-
-      const name = parameters.get("view") === "transcript" ? "transcript" : "map";
-      for (const [own, tab] of Object.entries(tabs)) tab.ariaPressed = String(own === name);
-      if (body.firstChild !== views[name].element) fill(body, views[name].element);
-      // On a narrow page the rail is above the body, so it has to be in place before a turn is scrolled to.
-      if (hasNews) await drawRail(shown.report);
-      await views[name].draw(shown.report, Number(parameters.get("turn")) || 0);
+    element,
+    caresFor: (session) => session.agent === agent && session.id === id,
+    follow: () => view.follow?.() ?? false,
+    async draw(occasion) {
+      const frame = { width: timeline.width(), ...zoomOf(occasion.parameters) };
+      if (occasion.hasNews || shown?.frame !== JSON.stringify(frame)) shown = await drawUpperPart(occasion, frame);
+      chooseView(occasion);
+      await view.draw(occasion, shown.report);
     },
   };
 }

@@ -1,96 +1,200 @@
 // The verbatim transcript, a stretch of turns at a time.
 
-import { ask } from "./api.js";
-import { button, el, fill, link, more } from "./dom.js";
-import { SIGNS } from "./parts.js";
-import { counted, short, turnAddress } from "./words.js";
+import { button, byKey, el, fill, keyed, link, more, set } from "./dom.js";
+import { chooseEntry, entryElement, entryKey } from "./entry.js";
+import { redraw } from "./navigation.js";
+import { placeholder, SIGNS } from "./parts.js";
+import { holdStill } from "./place.js";
+import { refill } from "./redraw.js";
+import { linkTo, short, wholeTurn } from "./words.js";
 
 const STEP = 25;
+/** How many turns are loaded before the one that is wanted. */
+const LEAD = 2;
 
-/** What was said stands open. The rest is folded, and enters the page only when it is opened. @param {Answers.TranscriptEntry} entry */
-function piece({ kind, label, text, failed }) {
-  if (["prompt", "text", "break"].includes(kind)) return el(`div.entry.${kind}`, text.replace(/^\n+/, "") || label);
-  const lines = counted(text ? text.trimEnd().split("\n").length : 0, "line");
-  const summary = kind === "call" ? label : `${label} (${lines}) ${text.slice(0, 160)}`;
-  const details = el(`details.entry.${kind}${failed ? ".failed" : ""}`, el("summary", summary));
-  details.addEventListener("toggle", () => details.append(el("pre", text)), { once: true });
-  return details;
+/** @param {number} turn */
+const turnKey = (turn) => `turn ${turn}`;
+
+/** The turn of an element of the transcript. @param {string | undefined} key */
+function turnOf(key) {
+  const digits = key?.match(/^(?:turn|entry) (\d+)/)?.[1];
+  return digits ? Number(digits) : undefined;
 }
 
-/** @param {string} route */
+/** @param {string | null} text @returns {Answers.Address | undefined} */
+function parseAddress(text) {
+  const [, turn, entry = 0] = text?.match(/^(\d+)(?:\.(\d+))?$/) ?? [];
+  return turn ? { turn: Number(turn), entry: Number(entry) } : undefined;
+}
+
+/** One turn on the page. */
+class Block {
+  /** @type {Answers.TranscriptTurn | undefined} */
+  content;
+  list = el("div.entries");
+
+  /** @param {Answers.Report} report @param {number} turn */
+  constructor(report, turn) {
+    this.turn = turn;
+    this.gutter = link("small.faint", linkTo(report, wholeTurn(turn)));
+    this.element = set(keyed(el("article.turn", this.gutter, this.list), turnKey(turn)), { tabindex: -1 });
+  }
+
+  /**
+   * An entry that is the same stays as the reader has left it.
+   * @param {Answers.TranscriptTurn | undefined} content
+   * @param {Answers.Point | undefined} point
+   */
+  show(content, point) {
+    const [old, entries] = [[...this.list.children], content?.entries ?? []];
+    for (const [index, entry] of entries.entries()) {
+      if (!old[index]) this.list.append(entryElement(entry));
+      else if (JSON.stringify(entry) !== JSON.stringify(this.content?.entries[index])) {
+        old[index].replaceWith(entryElement(entry));
+      }
+    }
+    for (const withdrawn of old.slice(entries.length)) withdrawn.remove();
+    this.content = content;
+    const size = point && el(`p.${point.verdict}`, `${SIGNS[point.verdict]} ${short(point.tokens)}`);
+    refill(this.gutter, el("p", this.turn ? `Turn ${this.turn}` : "Start"), size);
+  }
+}
+
+/** @param {string} route @returns {View} */
 export function transcript(route) {
   const [head, body, foot] = [el("div"), el("div"), el("div")];
-  /** @type {Map<number, {element: HTMLElement, list: HTMLElement, gutter: HTMLElement}>} */
-  const turns = new Map();
-  /** @type {Answers.Report} */
-  let report;
-  let [first, last, chosen] = [0, 0, 0];
-  /** Loads take turns, so that each sees what the one before it left. */
-  let queue = Promise.resolve();
+  /** @type {Map<number, Block>} */
+  const blocks = new Map();
+  /** The turns that are loaded, and the report that they agree with. @type {{first: number, last: number, report: Answers.Report} | undefined} */
+  let loaded;
+  /** The end at which the reader has asked for more. @type {"earlier" | "later" | undefined} */
+  let wanted;
+  /** What the address has led to, if the reader is to be taken there. @type {HTMLElement | null} */
+  let target = null;
 
-  /** @param {number} turn */
-  function block(turn) {
-    const [list, gutter] = [el("div.entries"), link("small.faint", turnAddress(report, turn))];
-    const made = { element: el("article.turn", gutter, list), list, gutter };
-    const next = Math.min(...[...turns.keys()].filter((other) => other > turn));
-    body.insertBefore(made.element, turns.get(next)?.element ?? null);
-    turns.set(turn, made);
-    return made;
-  }
+  const extend = (/** @type {typeof wanted} */ end) => () => {
+    wanted = end;
+    redraw();
+  };
+  const [earlierButton, laterButton] = [button("more", "Earlier turns", extend("earlier")), more(extend("later"))];
 
-  /** Adds only what is new, so that what the reader has opened stays open. @param {number} from @param {number} to */
-  async function load(from, to) {
-    /** @type {Answers.Transcript} */
-    const { entries } = await ask(`${route}/transcript`, { from, to });
-    for (let turn = from; turn <= to; turn++) {
-      const [own, point] = [entries.filter((entry) => entry.turn === turn), report.curve[turn - 1]];
-      if (!own.length && !point) continue;
-      const { list, gutter } = turns.get(turn) ?? block(turn);
-      list.append(...own.slice(list.childElementCount).map(piece));
-      fill(
-        gutter,
-        el("p", `Turn ${turn}`),
-        point && el(`p.${point.verdict}`, `${SIGNS[point.verdict]} ${short(point.tokens)}`),
-      );
+  /** @param {Answers.Report} report @param {number} from @param {number} to @param {Answers.TranscriptTurn[]} turns */
+  function show(report, from, to, turns) {
+    const contents = new Map(turns.map((turn) => [turn.number, turn]));
+    const after = [...blocks.values()].filter(({ turn }) => turn > to).sort((a, b) => a.turn - b.turn);
+    let next = after[0]?.element ?? null;
+    body.querySelector(".placeholder")?.remove();
+    for (let turn = to; turn >= from; turn--) {
+      const [content, point] = [contents.get(turn), report.curve[turn - 1]];
+      if (content || point) {
+        const block = blocks.get(turn) ?? new Block(report, turn);
+        if (!blocks.has(turn)) body.insertBefore(block.element, next);
+        block.show(content, point);
+        blocks.set(turn, block);
+        next = block.element;
+      } else {
+        blocks.get(turn)?.element.remove();
+        blocks.delete(turn);
+      }
     }
-    [first, last] = [Math.min(first, from), Math.max(last, to)];
-    fill(head, first > 1 && button("more", "Earlier turns", () => extend(Math.max(1, first - STEP), first - 1)));
-    fill(foot, last <= report.turns && more("Later turns", () => extend(last + 1, last + STEP)));
   }
 
-  /** @param {() => Promise<void>} work */
-  function enqueue(work) {
-    const done = queue.then(work);
-    queue = done.catch(() => {});
-    return done;
+  /** @param {Occasion} occasion @param {Record<string, number>} range @returns {Promise<Answers.TranscriptTurn[]>} */
+  const fetchTurns = async ({ ask }, range) => (await ask(`${route}/transcript`, range)).turns;
+
+  /** @param {Occasion} occasion @param {Answers.Report} report @param {number} turn */
+  async function startAt(occasion, report, turn) {
+    loaded = wanted = undefined;
+    blocks.clear();
+    for (const end of [head, foot]) fill(end);
+    fill(body, placeholder());
+    // Turn 0 is often empty, and not worth a button.
+    const first = turn - LEAD > 1 ? turn - LEAD : 0;
+    const last = first + STEP;
+    show(report, first, last, await fetchTurns(occasion, { from: first, to: last }));
+    return { first, last, report };
   }
 
-  /** A load that fails leaves its button in place for another try. @param {number} from @param {number} to */
-  const extend = (from, to) =>
-    enqueue(async () => (to + 1 >= first && from - 1 <= last ? load(from, to) : undefined)).catch(() => {});
-
-  /** @param {Answers.Report} latest @param {number} turn */
-  async function update(latest, turn) {
-    const known = report?.turns ?? 0;
-    report = latest;
-    const isChosenAnew = turn !== chosen;
-    const target = Math.min(Math.max(turn, 1), report.turns + 1);
-    if (!first || report.turns < known || (turn && isChosenAnew && !turns.has(target))) {
-      turns.clear();
-      fill(body);
-      first = last = Math.max(1, target - 2);
-      await load(first, first + STEP);
-    } else if (last >= known) {
-      await load(Math.max(first, known - 1), last);
+  /**
+   * A log can change anywhere, by an undo or a rewrite. But mostly it grows, so the earlier turns are only compared.
+   * @param {Occasion} occasion
+   * @param {Answers.Report} report
+   * @param {NonNullable<typeof loaded>} before
+   */
+  async function catchUp(occasion, report, { first, last, report: old }) {
+    let from = Math.max(first, Math.min(old.turns, report.turns) - 1);
+    let turns = await fetchTurns(occasion, { from: first, to: last, entries_from: from });
+    const digests = new Map(turns.map(({ number, digest }) => [number, digest]));
+    const numbers = [...digests.keys(), ...blocks.keys()];
+    const changed = numbers.filter((turn) => turn < from && digests.get(turn) !== blocks.get(turn)?.content?.digest);
+    if (changed.length) {
+      from = Math.min(...changed);
+      turns = await fetchTurns(occasion, { from, to: last });
     }
-    chosen = turn;
-    for (const [number, { element }] of turns) element.classList.toggle("chosen", turn > 0 && number === target);
-    if (turn && isChosenAnew) turns.get(target)?.element.scrollIntoView();
+    show(report, from, last, turns);
+    return { first, last, report };
+  }
+
+  /** @param {Occasion} occasion @param {NonNullable<typeof loaded>} before */
+  async function loadEarlier(occasion, { first, last, report }) {
+    const from = first - STEP > 1 ? first - STEP : 0;
+    const turns = await fetchTurns(occasion, { from, to: first - 1 });
+    holdStill(body.firstElementChild, () => {
+      show(report, from, first - 1, turns);
+      // The button is far above now, or gone.
+      if (document.activeElement === earlierButton) blocks.get(first - 1)?.element.focus({ preventScroll: true });
+      if (!from) fill(head);
+    });
+    return { first: from, last, report };
+  }
+
+  /** @param {Occasion} occasion @param {NonNullable<typeof loaded>} before */
+  async function loadLater(occasion, { first, last, report }) {
+    show(report, last + 1, last + STEP, await fetchTurns(occasion, { from: last + 1, to: last + STEP }));
+    return { first, last: last + STEP, report };
+  }
+
+  /** Marks what `address` names, or its turn if it has no such entry. @param {Answers.Address | undefined} address @param {string} words */
+  function choose(address, words) {
+    for (const old of body.querySelectorAll(".chosen")) old.classList.remove("chosen");
+    for (const old of body.querySelectorAll("mark")) old.replaceWith(old.textContent);
+    if (!address) return null;
+    const handle = byKey(entryKey(address), body) ?? byKey(turnKey(address.turn), body) ?? body.lastElementChild;
+    if (!(handle instanceof HTMLElement)) return null;
+    chooseEntry(handle, handle.matches(".turn") ? "" : words);
+    return handle;
   }
 
   return {
     element: el("div.turns", head, body, foot),
-    /** @param {Answers.Report} latest @param {number} turn The turn to go to; 0 for none. */
-    draw: (latest, turn) => enqueue(() => update(latest, turn)),
+    async draw(occasion, report) {
+      const { parameters, arrival } = occasion;
+      const address = parseAddress(parameters.get("turn"));
+      // One who comes back to where they were reading stays there. Anyone else follows the address.
+      const { anchor, focus } = arrival?.place ?? {};
+      const readingAt = !address || !focus || turnOf(focus) !== undefined ? turnOf(anchor?.key) : undefined;
+      const turn = Math.min(readingAt ?? address?.turn ?? 0, report.turns + 1);
+      const isElsewhere = loaded && arrival && (turn < loaded.first || turn > loaded.last - LEAD);
+      if (!loaded || isElsewhere || loaded.first > report.turns) loaded = await startAt(occasion, report, turn);
+      if (loaded.report !== report) loaded = await catchUp(occasion, report, loaded);
+      if (wanted === "earlier" && loaded.first) loaded = await loadEarlier(occasion, loaded);
+      if (wanted === "later") loaded = await loadLater(occasion, loaded);
+      wanted = undefined;
+      refill(head, loaded.first > 0 && earlierButton);
+      refill(foot, loaded.last <= report.turns && laterButton("Later turns"));
+      if (!arrival) return;
+      const isLoaded = readingAt === undefined || blocks.has(address?.turn ?? -1);
+      const chosen = choose(isLoaded ? address : undefined, parameters.get("words") ?? "");
+      target = readingAt === undefined ? chosen : null;
+    },
+    follow() {
+      const [entry, word] = [target?.closest(".chosen"), target?.closest(".chosen")?.querySelector("mark")];
+      // The word may be far down in a box that scrolls by itself.
+      word?.scrollIntoView({ block: "center" });
+      entry?.scrollIntoView();
+      word?.scrollIntoView({ block: "nearest" });
+      target?.focus({ preventScroll: true });
+      return Boolean(target);
+    },
   };
 }

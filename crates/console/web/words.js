@@ -1,6 +1,9 @@
 // Times, sizes and names as people say them.
 
-import { LIVE_FOR, MAX_FORECAST } from "./constants.js";
+import { MAX_FORECAST } from "./constants.js";
+
+/** How the server spells the lack of a project. */
+export const NO_PROJECT = "(none)";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
@@ -26,8 +29,8 @@ export function turnsLeft(turns) {
 /** @param {number} share */
 export const percent = (share) => `${Math.round(share * 100)}%`;
 
-/** @param {number | null} amount */
-export const dollars = (amount) => amount?.toLocaleString("en", { style: "currency", currency: "USD" }) ?? "no price";
+/** @param {number} amount */
+export const dollars = (amount) => amount.toLocaleString("en", { style: "currency", currency: "USD" });
 
 /** @param {...(string | null | undefined | false)} parts */
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
@@ -43,27 +46,50 @@ export function ago(time) {
 }
 
 /** @param {Answers.Session} session */
-export const isLive = (session) => session.turns > 0 && Date.now() - Date.parse(session.last_active) < LIVE_FOR;
+export const state = ({ state, waiting_for: wanted }) =>
+  wanted ? `waits for ${{ prompt: "a prompt", answer: "an answer", permission: "permission" }[wanted]}` : state;
 
 /** @param {string | null} project */
 export const projectName = (project) => project?.split(/[/\\]/).findLast(Boolean) ?? "no project";
 
-/** Two folders tell apart the projects that share a name. @param {string | null} project */
-export const projectPlace = (project) => project?.split(/[/\\]/).filter(Boolean).slice(-2).join("/") ?? "no project";
+/** Each project's name, with as many of the folders above it as tell it from the others. @param {string[]} projects */
+export function projectLabels(projects) {
+  /** @type {Map<string, string>} */
+  const labels = new Map();
+  for (let depth = 1, left = projects; left.length; depth++) {
+    const ending = (/** @type {string} */ project) => project.split(/[/\\]/).slice(-depth).join("/");
+    const namesakes = Map.groupBy(left, ending);
+    for (const project of left) {
+      if (ending(project).length === project.length)
+        labels.set(project, project === NO_PROJECT ? "no project" : project);
+      else if (ending(project) && namesakes.get(ending(project))?.length === 1) labels.set(project, ending(project));
+    }
+    left = left.filter((project) => !labels.has(project));
+  }
+  return labels;
+}
 
 /** @param {Answers.Session} session */
 export const title = (session) => session.title ?? "Untitled session";
 
-/** @param {Answers.Session} session */
-export const byline = ({ project, branch, agent, model, turns }) =>
-  dotted(projectName(project), branch, agent, model, counted(turns, "turn"));
+/** @param {Answers.Session} session @param {Map<string, string>} [labels] Those of the projects. */
+export const byline = ({ project, branch, agent, model, turns }, labels) =>
+  dotted(labels?.get(project ?? "") ?? projectName(project), branch, agent, model, counted(turns, "turn"));
 
 /** @param {Answers.Session} session */
-export const size = ({ context: { tokens, limit, estimated } }) =>
-  `${tokens === null ? "?" : (estimated ? "~" : "") + short(tokens)} of ${short(limit)}`;
+export function size({ turns, context: { tokens, limit, estimated } }) {
+  if (tokens === null) return turns ? "just compacted" : "no reply yet";
+  return `${estimated ? "~" : ""}${short(tokens)} of ${short(limit)}`;
+}
 
 /** @param {string} agent @param {string} id */
 export const sessionPath = (agent, id) => `/sessions/${encodeURIComponent(agent)}/${encodeURIComponent(id)}`;
 
-/** @param {{agent: string, id: string}} session @param {number} turn */
-export const turnAddress = ({ agent, id }, turn) => `#${sessionPath(agent, id)}?view=transcript&turn=${turn}`;
+/** `19.4`, or `19` for a whole turn. @param {Answers.Address} address */
+export const spelled = ({ turn, entry }) => (entry ? `${turn}.${entry}` : String(turn));
+
+/** @param {number} turn @returns {Answers.Address} */
+export const wholeTurn = (turn) => ({ turn, entry: 0 });
+
+/** @param {{agent: string, id: string}} session @param {Answers.Address} address */
+export const linkTo = ({ agent, id }, address) => `#${sessionPath(agent, id)}?view=transcript&turn=${spelled(address)}`;

@@ -57,7 +57,7 @@ pub fn answer(input: &str, settings: &Settings) -> Result<Edits> {
     let entry_ids: HashMap<u64, &str> =
         pass.entries.iter().filter_map(|entry| entry.get("id")?.as_str()).map(|id| (hash(id), id)).collect();
     let edits: Vec<_> =
-        edits.iter().filter_map(|edit| Some((edit, *entry_ids.get(&planner.output(edit).entry)?))).collect();
+        edits.iter().filter_map(|edit| Some((edit, *entry_ids.get(&planner.output(edit).handle)?))).collect();
 
     // A batch pays only as a whole, so all are saved before the ledger hears of any.
     for output in edits.iter().map(|(edit, _)| planner.output(edit)) {
@@ -97,7 +97,7 @@ fn follow(pass: &mut Pass, settings: &Settings) -> Planner {
 
 /// The same when an output is shortened again, also in a fork, so that the ledger counts it once.
 fn id_of(output: &ContextOutput) -> OutputId {
-    OutputId::of(&format!("{} {} {}", output.entry, output.call_id, output.text))
+    OutputId::of(&format!("{} {} {}", output.handle, output.call_id, output.text))
 }
 
 fn shorten(guard: &OutputGuard, output: &ContextOutput, edit: &Edit, session: &str) -> io::Result<String> {

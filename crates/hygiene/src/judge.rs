@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
-use transcript::{Event, Profile, Touch, paths};
+use transcript::{Address, Event, Profile, Touch, paths};
 
 use crate::areas::Areas;
 use crate::factors::{Detectors, Epoch};
@@ -22,6 +22,8 @@ pub(crate) struct EpochJudge {
     limit: u64,
     areas: Areas,
     detectors: Detectors,
+    /// The factors that fire, each with the entry since which it does.
+    onsets: Vec<(Factor, Address)>,
 }
 
 impl EpochJudge {
@@ -32,7 +34,7 @@ impl EpochJudge {
         self.detectors.begin_turn(&Epoch { turns, limit, areas: &self.areas, thresholds: &rules.thresholds });
     }
 
-    pub(crate) fn touch(&mut self, touch: &Touch, start_folder: Option<&str>) {
+    pub(crate) fn touch(&mut self, touch: &Touch, call: Address, start_folder: Option<&str>) {
         let root = start_folder.map(|folder| paths::resolve(None, folder));
         let inside = match &root {
             Some(root) => paths::below(root, &touch.path),
@@ -41,7 +43,17 @@ impl EpochJudge {
         if let Some(relative) = inside {
             self.areas.touch(relative);
         }
-        self.detectors.touch(touch, inside.unwrap_or(&touch.path));
+        self.detectors.touch(touch, inside.unwrap_or(&touch.path), call);
+    }
+
+    /// Blames `cause` for the factors that have begun to fire.
+    pub(crate) fn note_onsets(&mut self, cause: Address, turns: Turns<'_>, rules: &Rules) {
+        let onset = |(factor, _)| (factor, self.onset(factor).unwrap_or(cause));
+        self.onsets = self.fired(&self.epoch(turns, rules), rules).map(onset).collect();
+    }
+
+    fn onset(&self, factor: Factor) -> Option<Address> {
+        self.onsets.iter().find(|(known, _)| *known == factor).map(|&(_, address)| address)
     }
 
     pub(crate) fn observe(&mut self, event: &Event<'_>) {
@@ -75,6 +87,7 @@ impl EpochJudge {
             weight,
             detail: self.detectors.detail(id, &epoch),
             advice: id.advice(agent),
+            address: self.detectors.address(id).or(self.onset(id)).unwrap_or_default(),
         };
         let mut factors: Vec<Finding> = self.fired(&epoch, rules).map(finding).collect();
         factors.sort_by_key(|finding| Reverse(finding.weight));

@@ -39,5 +39,5 @@ pub use threshold::Thresholds;
 pub use timeline::{Jump, Marker, NudgeMark, Recorder, Timeline};
 pub use turn::{Cause, Point};
 pub use verdict::{Finding, Judgement, Verdict, Worst};
-pub use window::{Item, LARGEST_STARTUP, Window};
+pub use window::{Item, LARGEST_STARTUP, LargeItem, Window};
 pub use words::{MAX_FORECAST, counted, over_the_limit, percent, percent_to, short, turns_left_short};

@@ -1,7 +1,9 @@
 //! Collects what enters the context between two turns, each piece with an estimate of its size.
 
 use serde::{Deserialize, Serialize};
-use transcript::{Action, Call, Event, Kind, OpenCalls, Source, ToolResult, Touch, USUAL_IMAGE_TOKENS, one_line};
+use transcript::{
+    Action, Address, Call, Event, Kind, OpenCalls, Source, ToolResult, Touch, USUAL_IMAGE_TOKENS, one_line,
+};
 
 use crate::{Category, Item};
 
@@ -21,8 +23,8 @@ pub(crate) struct TurnPieces {
     /// The reply's output tokens as logged. Some clients log only the first few.
     pub(crate) logged_output: u64,
     pub(crate) has_prompt: bool,
-    /// The files of a turn that has not begun yet.
-    pub(crate) touches: Vec<Touch>,
+    /// The files of a turn that has not begun yet, each with its call.
+    pub(crate) touches: Vec<(Touch, Address)>,
 }
 
 /// The calls that wait for a result, which will be named after them.
@@ -38,11 +40,9 @@ impl TurnPieces {
         match &event.kind {
             Kind::Prompt { text, images } => {
                 self.has_prompt = true;
-                self.add(Item {
-                    turn: event.shown_turn(),
-                    ..piece(Category::User, &text.head(120), estimate(text.size()))
-                });
-                self.add(piece(Category::Images, "pasted image", u64::from(*images) * USUAL_IMAGE_TOKENS));
+                self.add(piece(Category::User, &text.head(120), estimate(text.size())));
+                let tokens = u64::from(*images) * USUAL_IMAGE_TOKENS;
+                self.add(Item { turn: event.turn, ..piece(Category::Images, "pasted image", tokens) });
             }
             Kind::Spend(spend) => self.logged_output = self.logged_output.max(spend.usage.output),
             Kind::Text { text } => self.add(piece(Category::Output, "", estimate(text.size()))),
@@ -62,7 +62,7 @@ impl TurnPieces {
                     Source::Brief => Category::Brief,
                     Source::Reminder => Category::Injections,
                 };
-                self.add(piece(category, &injection.label, estimate(injection.text.size())));
+                self.add(Item::new(category, one_line(&injection.label, 100), estimate(injection.text.size()), event));
             }
             _ => {}
         }
@@ -83,7 +83,8 @@ impl TurnPieces {
     fn note_result(&mut self, result: &ToolResult<'_>, event: &Event<'_>, calls: &mut CallLabels) {
         let unknown =
             || Item { tool: "other".into(), ..Item::new(Category::ToolResults, "a tool's result".into(), 0, event) };
-        let named = calls.close(&result.call_id).map_or_else(unknown, |item| Item { entry: event.entry, ..item });
+        let &Event { address, handle, .. } = event;
+        let named = calls.close(&result.call_id).map_or_else(unknown, |item| Item { address, handle, ..item });
         if result.images > 0 {
             let tokens = result.image_tokens.unwrap_or(u64::from(result.images) * USUAL_IMAGE_TOKENS);
             self.add(Item { category: Category::Images, tool: String::new(), tokens, ..named.clone() });
@@ -98,9 +99,9 @@ impl TurnPieces {
         }
     }
 
-    pub(crate) fn defer(&mut self, touches: Vec<Touch>) {
+    pub(crate) fn defer(&mut self, touches: Vec<Touch>, call: Address) {
         let fitting = touches.into_iter().filter(|touch| touch.path.len() < 300);
-        self.touches.extend(fitting.take(MAX_TOUCHES - self.touches.len()));
+        self.touches.extend(fitting.take(MAX_TOUCHES - self.touches.len()).map(|touch| (touch, call)));
     }
 
     /// Makes the model's own pieces as large as the log says its output was.

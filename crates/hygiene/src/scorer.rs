@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use transcript::{Event, Kind, Profile, Reader, Reply};
+use transcript::{Address, Event, Kind, Profile, Reader, Reply, Touch};
 use ts_rs::TS;
 
 use crate::judge::EpochJudge;
@@ -11,7 +11,7 @@ use crate::pieces::{CallLabels, TurnPieces, replacement_tokens};
 use crate::series::{Series, Turns};
 use crate::threshold::Threshold;
 use crate::turn::{Growth, TurnSummary};
-use crate::window::{Transition, TurnStart, shrink_entry};
+use crate::window::{Transition, TurnStart, shrink_replaced};
 use crate::{
     CacheUse, HeavyStretch, Judgement, Limit, NudgeTurn, Point, Rules, TurnId, Verdict, Window, Worst, advice,
     forecast, words,
@@ -170,7 +170,7 @@ impl Scorer {
         let is_ahead = event.turn > self.turns();
         match &event.kind {
             Kind::Reply(reply) => return self.begin_turn(reply, event.at, reader, rules),
-            Kind::Measured { tokens } => return self.resize_turn(*tokens),
+            Kind::Measured { tokens } => return self.resize_turn(*tokens, rules),
             Kind::Compaction { .. } => {
                 self.compactions += 1;
                 self.next_transition = Transition::Compacted { keeps_recent: reader.agent().profile().keeps_recent };
@@ -186,17 +186,15 @@ impl Scorer {
                 for window in self.detailed_window.iter_mut().chain([&mut self.window]) {
                     window.replace(*target, tokens);
                 }
-                shrink_entry(&mut self.pieces.items, *target, tokens);
+                shrink_replaced(&mut self.pieces.items, *target, tokens);
             }
             Kind::ToolCall(call) | Kind::NestedCall(call) => {
                 let touches = call.touches(facts.current_folder.as_deref());
                 if is_ahead {
-                    self.ahead.defer(touches);
+                    self.ahead.defer(touches, event.address);
                 } else {
                     self.open.iter_mut().for_each(OpenTurn::note_part);
-                    for touch in &touches {
-                        self.judge.touch(touch, facts.start_folder.as_deref());
-                    }
+                    touches.iter().for_each(|touch| self.touch(touch, event.address, reader, rules));
                 }
             }
             _ => {}
@@ -204,6 +202,15 @@ impl Scorer {
         self.judge.observe(event);
         let pieces = if is_ahead { &mut self.ahead } else { &mut self.pieces };
         pieces.note(event, &mut self.calls, facts.start_folder.as_deref());
+    }
+
+    fn touch(&mut self, touch: &Touch, call: Address, reader: &Reader, rules: &Rules) {
+        self.judge.touch(touch, call, reader.facts().start_folder.as_deref());
+        self.note_onsets(call, rules);
+    }
+
+    fn note_onsets(&mut self, cause: Address, rules: &Rules) {
+        self.judge.note_onsets(cause, self.series.since(self.epoch_start), rules);
     }
 
     fn turns(&self) -> u32 {
@@ -263,19 +270,19 @@ impl Scorer {
 
         let before = std::mem::take(&mut self.pieces);
         self.pieces = std::mem::take(&mut self.ahead);
-        for touch in std::mem::take(&mut self.pieces.touches) {
-            self.judge.touch(&touch, reader.facts().start_folder.as_deref());
+        let (number, follows_prompt, pieces) = (self.turns(), before.has_prompt, before.into_items());
+        let has_grown = !begins_epoch && reply.tokens > previous;
+        let growth = has_grown.then(|| Growth::explain(number, reply.tokens - previous, &pieces));
+        self.note_onsets(growth.as_ref().map_or(Address::of_turn(number), |growth| growth.address), rules);
+        for (touch, call) in std::mem::take(&mut self.pieces.touches) {
+            self.touch(&touch, call, reader, rules);
         }
-        let follows_prompt = before.has_prompt;
-        let pieces = before.into_items();
-        let growth =
-            (!begins_epoch && reply.tokens > previous).then(|| Growth::explain(reply.tokens - previous, &pieces));
         let transition = match std::mem::take(&mut self.next_transition) {
             // The size fell, and the log did not say why.
             Transition::Continued if begins_epoch && previous > 0 => Transition::Rewound,
             announced => announced,
         };
-        let turn = TurnStart { number: self.turns(), tokens: reply.tokens, transition, follows_prompt };
+        let turn = TurnStart { number, tokens: reply.tokens, transition, follows_prompt };
         if let Some(window) = &mut self.detailed_window {
             window.advance(turn, pieces.clone());
         }
@@ -289,12 +296,13 @@ impl Scorer {
         self.open = Some(OpenTurn { at, id, limit, estimated, inherited, follows_prompt, growth });
     }
 
-    fn resize_turn(&mut self, tokens: u64) {
+    fn resize_turn(&mut self, tokens: u64, rules: &Rules) {
         let turn = TurnStart { number: self.turns(), tokens, transition: Transition::Continued, follows_prompt: false };
         for window in self.detailed_window.iter_mut().chain([&mut self.window]) {
             window.advance(turn, Vec::new());
         }
         self.series.resize_last(tokens);
+        self.note_onsets(Address::of_turn(turn.number), rules);
         if let Some(open) = &mut self.open {
             open.estimated = false;
             open.note_part();

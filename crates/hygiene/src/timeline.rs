@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
-use transcript::{Action, Event, Kind, one_line};
+use transcript::{Action, Address, Event, Kind, Source, one_line};
 use ts_rs::TS;
 
 use crate::episodes::{self, Cut, Episode};
@@ -25,6 +25,8 @@ pub struct Timeline {
     /// Largest first.
     pub jumps: Vec<Jump>,
     pub markers: Vec<Marker>,
+    /// The briefs of ours that were carried into the session.
+    pub briefs: Vec<Address>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -40,6 +42,8 @@ pub struct Jump {
     pub tokens: u64,
     pub cause: Cause,
     pub label: String,
+    /// Of its largest cause, which was mostly logged under the turn before.
+    pub address: Address,
 }
 
 /// A turn that called a skill or a subagent.
@@ -48,6 +52,7 @@ pub struct Marker {
     pub turn: u32,
     pub kind: Cause,
     pub label: String,
+    pub address: Address,
 }
 
 /// Keeps every turn that a scorer passes through.
@@ -55,6 +60,7 @@ pub struct Marker {
 pub struct Recorder {
     turns: Vec<TurnSummary>,
     markers: Vec<Marker>,
+    briefs: Vec<Address>,
 }
 
 impl Recorder {
@@ -68,7 +74,13 @@ impl Recorder {
                     Action::Delegate { .. } => Cause::Subagent,
                     _ => return,
                 };
-                self.markers.push(Marker { turn: event.turn, kind, label: one_line(&call.subject(None), 60) });
+                let label = one_line(&call.subject(None), 60);
+                self.markers.push(Marker { turn: event.turn, kind, label, address: event.address });
+            }
+            Kind::Injection(added)
+                if added.source == Source::Brief && !event.aside && self.briefs.len() < MAX_MARKERS =>
+            {
+                self.briefs.push(event.address);
             }
             _ => {}
         }
@@ -79,8 +91,8 @@ impl Recorder {
         let turns = &self.turns;
         let episodes = episodes::tile(turns);
         let jump = |turn: &TurnSummary| {
-            let Growth { tokens, cause, label } = turn.growth.clone()?;
-            Some(Jump { turn: turn.point.turn, tokens, cause, label })
+            let Growth { tokens, cause, label, address } = turn.growth.clone()?;
+            Some(Jump { turn: turn.point.turn, tokens, cause, label, address })
         };
         let mut jumps: Vec<Jump> = turns.iter().filter_map(jump).collect();
         jumps.sort_by_key(|jump| Reverse(jump.tokens));
@@ -93,6 +105,7 @@ impl Recorder {
             episodes,
             jumps,
             markers: self.markers,
+            briefs: self.briefs,
             curve: self.turns.into_iter().map(|turn| turn.point).collect(),
         }
     }

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use transcript::Address;
 use ts_rs::TS;
 
 use crate::window::total;
@@ -55,17 +56,23 @@ pub(crate) struct Growth {
     pub(crate) tokens: u64,
     pub(crate) cause: Cause,
     pub(crate) label: String,
+    pub(crate) address: Address,
 }
 
 impl Growth {
     /// The cause whose pieces weigh most together, named after its largest piece.
-    pub(crate) fn explain(tokens: u64, pieces: &[Item]) -> Self {
+    pub(crate) fn explain(turn: u32, tokens: u64, pieces: &[Item]) -> Self {
         // Below this share, what the log shows is beside the point.
         const LEAST_EXPLAINED: u64 = 20;
         let weight =
             |cause| pieces.iter().filter(|piece| Cause::of(piece) == cause).map(|piece| piece.tokens).sum::<u64>();
         let Some(main) = pieces.iter().max_by_key(|piece| (weight(Cause::of(piece)), piece.tokens)) else {
-            return Self { tokens, cause: Cause::Injection, label: "not in the log".into() };
+            return Self {
+                tokens,
+                cause: Cause::Injection,
+                label: "not in the log".into(),
+                address: Address::of_turn(turn),
+            };
         };
         let label = match main.category {
             _ if !main.label.is_empty() => &main.label,
@@ -73,7 +80,7 @@ impl Growth {
             _ => "reply",
         };
         let doubt = if total(pieces) * LEAST_EXPLAINED < tokens { " (most of it is not in the log)" } else { "" };
-        Self { tokens, cause: Cause::of(main), label: format!("{label}{doubt}") }
+        Self { tokens, cause: Cause::of(main), label: format!("{label}{doubt}"), address: main.address }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use transcript::Address;
 use ts_rs::TS;
 
 use crate::threshold::Threshold;
@@ -53,6 +54,8 @@ pub struct Finding {
     pub weight: u32,
     pub detail: String,
     pub advice: String,
+    /// The entry that set it off.
+    pub address: Address,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

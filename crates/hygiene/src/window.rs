@@ -6,7 +6,8 @@
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
-use transcript::Event;
+use transcript::{Address, Event};
+use ts_rs::TS;
 
 use crate::Category;
 
@@ -23,17 +24,28 @@ pub struct Item {
     /// Empty for something that has no name, or for many small things together.
     pub label: String,
     pub tokens: u64,
+    /// For a result, that of its call.
     pub turn: u32,
-    pub(crate) entry: u64,
+    pub address: Address,
+    pub(crate) handle: u64,
 }
 
 impl Item {
     pub(crate) fn new(category: Category, label: String, tokens: u64, event: &Event<'_>) -> Self {
-        Self { category, tool: String::new(), label, tokens, turn: event.turn, entry: event.entry }
+        let &Event { address, handle, .. } = event;
+        Self { category, tool: String::new(), label, tokens, turn: address.turn, address, handle }
     }
 
     fn unnamed(category: Category, tokens: u64, turn: u32) -> Self {
-        Self { category, tool: String::new(), label: String::new(), tokens, turn, entry: 0 }
+        Self {
+            category,
+            tool: String::new(),
+            label: String::new(),
+            tokens,
+            turn,
+            address: Address::of_turn(turn),
+            handle: 0,
+        }
     }
 
     /// The label without the tool's name.
@@ -43,6 +55,22 @@ impl Item {
 
     fn is_preamble(&self) -> bool {
         self.category == Category::Startup || self.category == Category::Instructions && self.turn == 0
+    }
+}
+
+/// An item as it is shown.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct LargeItem {
+    pub category: Category,
+    pub label: String,
+    pub tokens: u64,
+    pub turn: u32,
+    pub address: Address,
+}
+
+impl From<&Item> for LargeItem {
+    fn from(&Item { category, ref label, tokens, turn, address, .. }: &Item) -> Self {
+        Self { category, label: label.clone(), tokens, turn, address }
     }
 }
 
@@ -101,7 +129,7 @@ impl Window {
     }
 
     pub(crate) fn replace(&mut self, target: u64, tokens: u64) {
-        shrink_entry(&mut self.items, target, tokens);
+        shrink_replaced(&mut self.items, target, tokens);
     }
 
     /// Brings the window to the size that was logged for `turn`. `pieces` are what the log shows since the last one.
@@ -184,9 +212,9 @@ pub(crate) fn total(items: &[Item]) -> u64 {
     items.iter().map(|item| item.tokens).sum()
 }
 
-/// Leaves the items of `entry` with at most `tokens` between them.
-pub(crate) fn shrink_entry(items: &mut [Item], entry: u64, mut tokens: u64) {
-    for item in items.iter_mut().filter(|item| item.entry == entry && entry != 0) {
+/// Leaves the items of `handle` with at most `tokens` between them.
+pub(crate) fn shrink_replaced(items: &mut [Item], handle: u64, mut tokens: u64) {
+    for item in items.iter_mut().filter(|item| item.handle == handle && handle != 0) {
         item.tokens = item.tokens.min(tokens);
         tokens -= item.tokens;
     }

@@ -1,6 +1,6 @@
 //! All that is worked out about one session beyond its verdict, in one fold that can be stored and resumed.
 
-use analysis::phases::{Mapper, Phase};
+use analysis::phases::{Landmark, Mapper, Phase};
 use analysis::process::{Auditor, Process};
 use analysis::savings::{LoggedSavings, SaveFinder};
 use analysis::warnings::WarningCounts;
@@ -53,6 +53,10 @@ impl Detail {
 
     pub fn phases(&self) -> Vec<Phase> {
         self.observers.phases.clone().finish()
+    }
+
+    pub fn landmarks(&self) -> &[Landmark] {
+        self.observers.phases.landmarks()
     }
 
     pub(crate) fn brief(&self, max_bytes: usize) -> String {

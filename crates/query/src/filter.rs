@@ -8,11 +8,13 @@ use catalog::Tracker;
 use logs::Summary;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use settings::{ProjectPattern, Settings};
-use transcript::Agent;
+use transcript::{Agent, paths};
 
 use crate::Period;
 
 const DEFAULT_LIMIT: usize = 20;
+/// Stands for no project, model or tool.
+pub(crate) const NONE: &str = "(none)";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,6 +24,10 @@ pub struct Filter {
     /// Leaves out the projects in folders below `project`.
     #[serde(deserialize_with = "from_text")]
     pub exact: bool,
+    /// For the console: one project, spelled as the answers spell it.
+    pub project_is: Option<String>,
+    /// For the console: a part of a project's name or, with a slash in it, of its path.
+    pub project_has: Option<String>,
     #[serde(flatten)]
     pub period: Period,
     /// 0 for all.
@@ -37,13 +43,26 @@ pub(crate) struct Matcher<'a> {
 }
 
 impl Matcher<'_> {
+    pub(crate) fn admits_session(&self, summary: &Summary) -> bool {
+        self.filter.id.as_ref().is_none_or(|prefix| summary.id.starts_with(prefix))
+            && self.admits(summary.log.agent, summary.project.as_deref())
+            && self.filter.period.overlaps(summary.started, summary.last_active)
+    }
+
     pub(crate) fn admits(&self, agent: Agent, project: Option<&str>) -> bool {
         self.filter.agent.is_none_or(|wanted| wanted == agent)
+            && self.filter.project_is.as_ref().is_none_or(|wanted| wanted == project.unwrap_or(NONE))
+            && self.filter.project_has.as_ref().is_none_or(|part| project.is_some_and(|project| has(project, part)))
             && self
                 .project
                 .as_ref()
                 .is_none_or(|pattern| pattern.matches(project) && (!self.filter.exact || pattern.is_exactly(project)))
     }
+}
+
+fn has(project: &str, part: &str) -> bool {
+    let whole = if part.contains(['/', '\\']) { project } else { paths::name(project) };
+    whole.to_lowercase().contains(&part.to_lowercase())
 }
 
 impl Filter {
@@ -55,11 +74,7 @@ impl Filter {
     /// Newest first.
     pub(crate) fn sessions(&self, tracker: &Tracker) -> Vec<Arc<Summary>> {
         let matcher = self.matcher(&tracker.settings());
-        tracker.sessions(|summary| {
-            self.id.as_ref().is_none_or(|prefix| summary.id.starts_with(prefix))
-                && matcher.admits(summary.log.agent, summary.project.as_deref())
-                && self.period.overlaps(summary.started, summary.last_active)
-        })
+        tracker.sessions(|summary| matcher.admits_session(summary))
     }
 
     pub(crate) fn max_rows(&self) -> usize {

@@ -19,6 +19,7 @@ mod snippet;
 mod socket;
 pub mod stream;
 mod subject;
+mod terms;
 
 pub use client::{Client, OnProgress};
 pub use context::QueryContext;

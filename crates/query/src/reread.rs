@@ -9,7 +9,8 @@ use logs::{Bookmark, Log, Position};
 use store::index::{IndexedLog, Passage};
 use transcript::{Depth, Host, Reader};
 
-use crate::snippet::{best_stretch, has_every_term};
+use crate::snippet::{Fit, best_stretch};
+use crate::terms::Terms;
 
 /// How many bytes before its record each short attempt at a passage begins.
 const LEADS: [u64; 2] = [0, 256 << 10];
@@ -17,24 +18,24 @@ const LEADS: [u64; 2] = [0, 256 << 10];
 /// A passage whose snippet is being sought.
 struct Sought<'a> {
     passage: &'a Passage,
-    /// The best so far, with how many terms it shows.
-    snippet: Option<(usize, String)>,
+    /// The best so far.
+    snippet: Option<(Fit, String)>,
     /// Whether a text was read that has all the terms, as the indexed one did.
     is_found: bool,
 }
 
 impl Sought<'_> {
     /// One record can hold several texts of a kind, such as parallel calls.
-    fn consider(&mut self, text: &str, terms: &[String]) {
-        let (is_found, (variety, stretch)) = (has_every_term(text, terms), best_stretch(text, terms));
-        if self.snippet.as_ref().is_none_or(|&(best, _)| (is_found, variety) > (self.is_found, best)) {
-            (self.is_found, self.snippet) = (is_found, Some((variety, stretch)));
+    fn consider(&mut self, text: &str, terms: &Terms) {
+        let (is_found, (fit, stretch)) = (terms.are_all_in(text), best_stretch(text, terms));
+        if self.snippet.as_ref().is_none_or(|&(best, _)| (is_found, fit) > (self.is_found, best)) {
+            (self.is_found, self.snippet) = (is_found, Some((fit, stretch)));
         }
     }
 }
 
 /// The snippet of each passage, in order. One has none only if its log has changed since it was indexed.
-pub(crate) fn snippets(found: &[(&IndexedLog, Passage)], terms: &[String], host: &dyn Host) -> Vec<Option<String>> {
+pub(crate) fn snippets(found: &[(&IndexedLog, Passage)], terms: &Terms, host: &dyn Host) -> Vec<Option<String>> {
     let mut sought: Vec<Sought<'_>> =
         found.iter().map(|(_, passage)| Sought { passage, snippet: None, is_found: false }).collect();
     let mut by_log: HashMap<Log, Vec<&mut Sought<'_>>> = HashMap::new();
@@ -47,7 +48,7 @@ pub(crate) fn snippets(found: &[(&IndexedLog, Passage)], terms: &[String], host:
     sought.into_iter().map(|one| one.snippet.map(|(_, snippet)| snippet)).collect()
 }
 
-fn seek(log: &Log, mut sought: Vec<&mut Sought<'_>>, terms: &[String], host: &dyn Host) {
+fn seek(log: &Log, mut sought: Vec<&mut Sought<'_>>, terms: &Terms, host: &dyn Host) {
     // A compressed log would be unpacked from its start for each attempt, so it gets only the one pass.
     if log.source().can_seek(log) {
         for lead in LEADS {
@@ -63,7 +64,7 @@ fn seek(log: &Log, mut sought: Vec<&mut Sought<'_>>, terms: &[String], host: &dy
 }
 
 /// Reads from `start` to the last of `sought`, which are in the log's order.
-fn read(log: &Log, mut start: Position, sought: &mut [&mut Sought<'_>], terms: &[String], host: &dyn Host) {
+fn read(log: &Log, mut start: Position, sought: &mut [&mut Sought<'_>], terms: &Terms, host: &dyn Host) {
     let Some(last) = sought.last().map(|one| one.passage.bookmark) else { return };
     let mut reader = Reader::new(log.agent, host, &log.path);
     // A log that cannot be read any more costs only its own hits.

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use logs::{Fold, Log, Position, Session};
 use settings::Settings;
-use transcript::Event;
+use transcript::{Address, Event};
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 
@@ -24,6 +24,8 @@ pub trait EventSink {
 
 pub struct Selection {
     pub turns: Option<RangeInclusive<u64>>,
+    /// An entry that has to be among them.
+    pub entry: Option<Address>,
     /// Whether to wait for more at the end, for ever.
     pub follows: bool,
 }
@@ -57,12 +59,14 @@ impl Novelty {
 
 pub fn events(log: Log, settings: &Settings, selection: &Selection, sink: &mut dyn EventSink) -> Result<TranscriptEnd> {
     let is_selected =
-        |event: &Event<'_>| selection.turns.as_ref().is_none_or(|turns| turns.contains(&event.shown_turn().into()));
+        |event: &Event<'_>| selection.turns.as_ref().is_none_or(|turns| turns.contains(&event.address.turn.into()));
     let (mut fold, mut novelty) = (Fold::new(log.clone(), &settings.machine()), Novelty::default());
+    let mut last_entry = 0;
     loop {
         let mut outcome = Ok(());
         fold.read_on(settings, &mut |step| {
             if novelty.is_new(step.event) && is_selected(step.event) && outcome.is_ok() {
+                last_entry = last_entry.max(step.event.address.entry);
                 outcome = sink.take(step.event);
             }
             outcome.is_ok()
@@ -80,6 +84,9 @@ pub fn events(log: Log, settings: &Settings, selection: &Selection, sink: &mut d
     let (wanted, last) = (selection.turns.as_ref().map_or(0, |turns| *turns.start()), fold.reader().facts().turns);
     // A prompt that has no answer yet belongs to the turn after the last.
     ensure!(wanted <= u64::from(last) + 1, "there is no turn {wanted}; the session's last is {last}");
+    if let Some(address) = selection.entry {
+        ensure!(address.entry <= last_entry, "there is no entry {address}; turn {wanted} has {last_entry}");
+    }
     Ok(TranscriptEnd { session: fold.session(settings), skipped_lines: fold.reader().skipped_lines() })
 }
 

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::{env, fs};
 
-use query::{Contents, Hits, Insights, Report, Saved, Scorecard, SessionMap, Sessions, Transcript, Usage};
+use query::{
+    Choices, Contents, Handoff, Hits, Insights, Report, Saved, Scorecard, SessionMap, Sessions, Transcript, Usage,
+};
 use ts_rs::{Config, TS, TypeVisitor};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../console/web/answers.d.ts");
@@ -11,7 +13,9 @@ const HEADING: &str = "// Generated from the Rust types by `UPDATE_PAGE_TYPES=1 
 
 /// The answers that the page reads. What they hold comes along.
 fn add_answers(types: &mut Declarations) {
+    types.visit::<Choices>();
     types.visit::<Contents>();
+    types.visit::<Handoff>();
     types.visit::<Hits>();
     types.visit::<Insights>();
     types.visit::<Report>();

@@ -45,5 +45,5 @@ fn end_of_quotes(brief: &str) -> usize {
 }
 
 pub(crate) fn injection(brief: &str) -> Injection<'static> {
-    Injection { source: Source::Brief, label: "agentgem brief".into(), text: brief.to_owned().into() }
+    Injection::new(Source::Brief, "agentgem brief", brief.to_owned().into())
 }

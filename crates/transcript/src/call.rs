@@ -143,9 +143,10 @@ impl Call<'_> {
         match &self.action {
             Action::Read { path, .. } | Action::Write { path, .. } | Action::Edit { path, .. } => relative(path).into(),
             Action::Patch(patch) => patched_files(&patch.decode()).map(relative).collect::<Vec<_>>().join(", ").into(),
-            Action::Shell { command: text, .. }
-            | Action::Code { source: text, .. }
-            | Action::Delegate { task: text } => text.head(3 * LABEL_WIDTH),
+            Action::Shell { command, .. } => {
+                shell::without_leading_cd(&command.head(6 * LABEL_WIDTH)).to_owned().into()
+            }
+            Action::Code { source: text, .. } | Action::Delegate { task: text } => text.head(3 * LABEL_WIDTH),
             Action::Search(subject) | Action::Skill(subject) => subject.into(),
             _ => "".into(),
         }

@@ -12,8 +12,8 @@ use crate::json::Json;
 use crate::scan::Malformed;
 use crate::typed::{self, Split};
 use crate::{
-    Activity, Adapter, Event, Facts, Host, Kind, Launch, Layout, LoggedActivity, Reply, Seen, Source, Spend, Terms,
-    Text, Usage,
+    Activity, Adapter, Address, Event, Facts, Host, Kind, Launch, Layout, LoggedActivity, Reply, Seen, Source, Spend,
+    Terms, Text, Usage,
 };
 
 /// One agent's log format and habits. A value is the state that is carried from record to record.
@@ -90,7 +90,7 @@ pub(crate) struct Out<'a, 'r> {
     pub(crate) depth: Depth,
     pub(crate) at: Option<Timestamp>,
     pub(crate) aside: bool,
-    pub(crate) entry: u64,
+    pub(crate) handle: u64,
     /// Whether the events belong to a turn whose size is still to come.
     pub(crate) ahead: bool,
     pub(crate) events: Vec<Event<'a>>,
@@ -112,7 +112,8 @@ impl<'a> Out<'a, '_> {
                 _ => {}
             }
         }
-        self.events.push(Event { turn, at: self.at, aside: self.aside, entry: self.entry, kind });
+        let address = Address::of_turn(turn + u32::from(matches!(kind, Kind::Prompt { .. })));
+        self.events.push(Event { turn, address, at: self.at, aside: self.aside, handle: self.handle, kind });
     }
 
     /// A prompt, a call and a result mean work by themselves. Anything else the dialect says after its events.

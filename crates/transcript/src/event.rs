@@ -5,20 +5,23 @@ use std::borrow::Cow;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Call, Terms, Text, ToolResult};
+use crate::{Address, Call, Loaded, Terms, Text, ToolResult};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Event<'a> {
     /// The reply that this is part of, or else the last one before it; 0 before the first.
     /// Codex logs a reply's parts before its size, so they may precede the [`Kind::Reply`] of their turn.
     pub turn: u32,
+    /// Where a person finds this. Only what a transcript shows has an entry of its own.
+    #[serde(skip_serializing_if = "Address::is_whole_turn")]
+    pub address: Address,
     pub at: Option<Timestamp>,
     /// Whether this happened outside the session's own context: in a subagent, or in a summary request.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub aside: bool,
     /// What a later [`Kind::Replaced`] calls this; 0 if nothing can.
     #[serde(skip)]
-    pub entry: u64,
+    pub handle: u64,
     #[serde(flatten)]
     pub kind: Kind<'a>,
 }
@@ -64,7 +67,7 @@ pub enum Kind<'a> {
         automatic: Option<bool>,
         tokens_before: Option<u64>,
     },
-    /// An earlier entry leaves the context, or stays with other content.
+    /// An earlier event leaves the context, or stays with other content.
     Replaced {
         #[serde(skip)]
         target: u64,
@@ -121,6 +124,15 @@ pub struct Injection<'a> {
     pub source: Source,
     pub label: Cow<'a, str>,
     pub text: Text<'a>,
+    /// The parts of instructions that have names. They are told only at [`crate::Depth::Everything`].
+    #[serde(skip)]
+    pub loaded: Vec<Loaded>,
+}
+
+impl<'a> Injection<'a> {
+    pub(crate) fn new(source: Source, label: impl Into<Cow<'a, str>>, text: Text<'a>) -> Self {
+        Self { source, label: label.into(), text, loaded: Vec::new() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -141,15 +153,8 @@ pub enum Source {
     Reminder,
 }
 
-impl Event<'_> {
-    /// The turn that a person looks for this under: a prompt goes with the turn that answers it.
-    pub fn shown_turn(&self) -> u32 {
-        self.turn + u32::from(matches!(self.kind, Kind::Prompt { .. }))
-    }
-}
-
 impl<'a> Kind<'a> {
     pub(crate) fn injection(source: Source, label: impl Into<Cow<'a, str>>, text: Text<'a>) -> Self {
-        Self::Injection(Injection { source, label: label.into(), text })
+        Self::Injection(Injection::new(source, label, text))
     }
 }

@@ -6,6 +6,7 @@
 mod abridge;
 mod activity;
 mod adapter;
+mod address;
 mod agents;
 mod brief;
 mod call;
@@ -22,6 +23,7 @@ mod launch;
 mod layout;
 mod limits;
 mod lineage;
+mod loaded;
 pub mod models;
 mod omissions;
 mod open_calls;
@@ -51,6 +53,7 @@ pub use activity::{Activity, LoggedActivity};
 pub use adapter::{
     Adapter, Extension, GuardPlace, HookInput, HookOutput, Hooks, Integration, Package, SettingsFiles, Shorten,
 };
+pub use address::Address;
 pub use agents::Agent;
 pub use brief::{BRIEF_CLOSING, BRIEF_OPENING, BRIEF_SOURCE, leading_brief};
 pub use call::{Action, Call, Change, Todo, TodoState};
@@ -65,6 +68,7 @@ pub use launch::{FirstPrompt, Launch};
 pub use layout::{Layout, Role};
 pub use limits::MAX_TEXT_BYTES;
 pub use lineage::{Branch, Lineage, Place, Prefix};
+pub use loaded::{Loaded, LoadedKind};
 pub use omissions::Omissions;
 pub use open_calls::OpenCalls;
 pub use our_command::OurCommand;

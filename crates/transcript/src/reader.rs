@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::address::Numbering;
 use crate::agents::DialectState;
 use crate::decode::{lossy, trim};
 use crate::dialect::{Out, Unreadable};
@@ -18,6 +19,7 @@ pub struct Reader {
     state: DialectState,
     omissions: Omissions,
     events: usize,
+    numbering: Numbering,
     #[serde(skip)]
     pub seen: Seen,
 }
@@ -26,7 +28,8 @@ impl Reader {
     pub fn new(agent: Agent, host: &dyn Host, log: &Path) -> Self {
         let mut facts = Facts::default();
         let state = DialectState::begin(agent, host, log, &mut facts);
-        Self { agent, facts, state, omissions: Omissions::default(), events: 0, seen: Seen::default() }
+        let (omissions, numbering, seen) = Default::default();
+        Self { agent, facts, state, omissions, events: 0, numbering, seen }
     }
 
     pub fn agent(&self) -> Agent {
@@ -111,9 +114,12 @@ impl Reader {
         }
         let knew_folder = self.facts.start_folder.is_some();
         let (facts, seen) = (&mut self.facts, &mut self.seen);
-        let mut out = Out { facts, seen, depth, at: None, aside: false, entry: 0, ahead: false, events: Vec::new() };
+        let mut out = Out { facts, seen, depth, at: None, aside: false, handle: 0, ahead: false, events: Vec::new() };
         self.state.read(record, &mut out)?;
-        let events = out.events;
+        let mut events = out.events;
+        for event in events.iter_mut().filter(|event| !event.aside && event.kind.is_entry()) {
+            event.address = self.numbering.next(event.address.turn);
+        }
         self.events += events.len();
         if !knew_folder && self.facts.start_folder.is_some() {
             self.state.load_settings(host, log, self.facts.start_folder.as_deref());

@@ -85,7 +85,7 @@ pub(crate) fn split(text: Text<'_>) -> Split<'_> {
 }
 
 fn injection(source: Source, label: &str, text: &str) -> Injection<'static> {
-    Injection { source, label: one_line(label, 60).into(), text: text.to_owned().into() }
+    Injection::new(source, one_line(label, 60), text.to_owned().into())
 }
 
 /// The opening tag of a block.

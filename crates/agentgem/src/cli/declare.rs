@@ -88,13 +88,16 @@ pub(crate) enum Command {
     Savings(List),
     /// Show hygiene for each project, with the trend by week
     Scorecard(List),
-    /// Rank the habits that cost the most tokens, each with its fix
+    /// Rank the habits that cost the most, each with its culprits and its fix
     Insights(List),
     /// Search the prompts, replies, commands and tool output of all sessions
     Search {
-        /// All of these must occur; words in double quotes must stand together
+        /// All of these must occur; double quotes make a phrase, and a * after a word makes it a prefix
         #[arg(required = true)]
         words: Vec<String>,
+        /// Only this session: its id, the start of that, or the path of its log
+        #[arg(long)]
+        session: Option<String>,
         #[command(flatten)]
         list: List,
     },

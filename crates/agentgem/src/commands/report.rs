@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{ArgGroup, Args};
-use console::{Chart, Sheet};
+use console::{Chart, Findings, Sheet};
 use hygiene::counted;
-use query::{Report, ReportQuery, TranscriptQuery};
+use query::{Contents, ContentsQuery, Report, ReportQuery, TranscriptQuery};
 
 use crate::app::{self, App};
 use crate::arguments::{SessionArg, misuse};
@@ -51,9 +51,12 @@ pub(crate) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
         destination.write(&sheet(&report, false).svg(), false)?;
     }
     if let Some(destination) = &html {
-        let whole = TranscriptQuery { subject: log.into(), from: None, to: None };
-        let entries = if arguments.transcript { app.client.ask(&whole)?.entries } else { Vec::new() };
-        destination.write(&sheet(&report, arguments.transcript).html(&entries), arguments.transcript)?;
+        let contents = app.client.ask(&ContentsQuery(log.clone().into()))?;
+        let whole = TranscriptQuery::whole(log.into());
+        let turns = if arguments.transcript { app.client.ask(&whole)?.turns } else { Vec::new() };
+        let entries: Vec<_> = turns.into_iter().flat_map(|turn| turn.entries).collect();
+        let page = sheet(&report, arguments.transcript).html(&findings(&report, &contents), &entries);
+        destination.write(&page, arguments.transcript)?;
     }
     if uses_stdout {
         return Ok(());
@@ -77,5 +80,17 @@ fn sheet(Report { session, timeline, .. }: &Report, quotes: bool) -> Sheet<'_> {
         now: &session.now,
         worst: &session.worst,
         chart: Chart { timeline, context: &session.context, quotes },
+    }
+}
+
+fn findings<'a>(report: &'a Report, Contents { categories, largest, saved, .. }: &'a Contents) -> Findings<'a> {
+    Findings {
+        advice: report.session.advice.as_deref(),
+        skipped_lines: report.skipped_lines,
+        categories: categories.iter().map(|share| (share.name, share.tokens)).collect(),
+        largest,
+        saved_by_agents: &saved.saved_by_agents,
+        saved_by_agentgem: &saved.saved_by_agentgem,
+        compaction_freed_tokens: saved.compaction_freed_tokens,
     }
 }

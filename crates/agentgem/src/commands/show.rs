@@ -9,6 +9,7 @@ use logs::Log;
 use query::stream::{self, Selection};
 use query::{Client, LookaheadQuery, MapQuery};
 use settings::Settings;
+use transcript::Address;
 
 use crate::app::{self, App};
 use crate::arguments::SessionArg;
@@ -25,9 +26,9 @@ const LARGEST_AWAITED: u64 = 24 << 20;
 pub(crate) struct Arguments {
     #[command(flatten)]
     session: SessionArg,
-    /// Only this turn, or these: 12, 12-20 or 12-
-    #[arg(long, value_name = "A-B", value_parser = parse_range, conflicts_with_all = ["raw", "map"])]
-    turn: Option<RangeInclusive<u64>>,
+    /// Only this turn, or these: 12, 12-20 or 12-; with 12.3, its third entry is marked and shown whole
+    #[arg(long, value_name = "A-B", value_parser = parse_turns, conflicts_with_all = ["raw", "map"])]
+    turn: Option<Turns>,
     /// Fold nothing, and leave out no repeat
     #[arg(long, conflicts_with_all = ["raw", "map"])]
     full: bool,
@@ -42,6 +43,21 @@ pub(crate) struct Arguments {
     raw: bool,
 }
 
+#[derive(Clone)]
+struct Turns {
+    range: RangeInclusive<u64>,
+    entry: Option<Address>,
+}
+
+fn parse_turns(text: &str) -> Result<Turns, String> {
+    if !text.contains('.') {
+        return Ok(Turns { range: parse_range(text)?, entry: None });
+    }
+    let address: Address =
+        text.parse().map_err(|_| format!("`{text}` is no address; write a turn and one of its entries: 12.3"))?;
+    Ok(Turns { range: address.turn.into()..=address.turn.into(), entry: Some(address) })
+}
+
 pub(crate) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
     let log = app.find_log(&arguments.session)?;
     if arguments.raw {
@@ -51,8 +67,9 @@ pub(crate) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
         return map(&mut app, log);
     }
 
-    let (settings, selection) =
-        (app.settings(), Selection { turns: arguments.turn.clone(), follows: arguments.follow });
+    let (settings, chosen) = (app.settings(), arguments.turn.as_ref());
+    let (turns, entry) = (chosen.map(|turns| turns.range.clone()), chosen.and_then(|turns| turns.entry));
+    let selection = Selection { turns, entry, follows: arguments.follow };
     if app.json {
         let mut events = JsonEvents::new(BufWriter::new(io::stdout().lock()), arguments.follow);
         let ending = stream::events(log, settings, &selection, &mut events)?;
@@ -60,7 +77,7 @@ pub(crate) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
     }
     let mut pager = Pager::open(!arguments.follow);
     let lookahead = look_ahead(log.clone(), settings.clone());
-    let mut printer = Printer::new(pager.is_coloured(), &mut pager, lookahead, arguments.full);
+    let mut printer = Printer::new(pager.is_coloured(), &mut pager, lookahead, arguments.full, entry);
     let ending = stream::events(log, settings, &selection, &mut printer)?;
     Ok(printer.finish(ending.skipped_lines, arguments.turn.is_none())?)
 }
@@ -79,5 +96,5 @@ fn map(app: &mut App, log: Log) -> Result<()> {
     if app.json {
         return app::print_json(&map, true);
     }
-    Ok(Pager::open(true).write_all(view::map::draw(&map.session, &map.phases).as_bytes())?)
+    Ok(Pager::open(true).write_all(view::map::draw(&map).as_bytes())?)
 }

@@ -1,13 +1,14 @@
 //! The commands that the index answers: `usage`, `savings`, `scorecard`, `insights` and `search`.
 
 use anyhow::Result;
+use query::choice::Purpose;
 use query::{
     By, Filter, Hits, Insights, InsightsQuery, Question, Saved, SavingsQuery, Scorecard, ScorecardQuery, SearchQuery,
     Usage, UsageQuery,
 };
 
 use crate::app::App;
-use crate::arguments::List;
+use crate::arguments::{List, SessionArg};
 use crate::view;
 
 const USAGE_ROWS_SHOWN: usize = 20;
@@ -51,14 +52,11 @@ pub(crate) fn insights(app: App, list: List) -> Result<()> {
     show(app, InsightsQuery, list.filter(), draw, "No costly habit shows in these sessions.")
 }
 
-pub(crate) fn search(app: App, words: &[String], list: List) -> Result<()> {
-    let question = |filter| SearchQuery { words: words.join(" "), filter };
+pub(crate) fn search(mut app: App, words: &[String], session: Option<String>, list: List) -> Result<()> {
+    let find = |name| app.find_session(&SessionArg { session: Some(name) }, Purpose::Read);
+    let session = session.map(find).transpose()?.map(|session| session.id);
+    let question = |filter| SearchQuery { words: words.join(" "), session, filter };
     let draw = |answer: &Hits| (!answer.hits.is_empty()).then(|| view::search::draw(&answer.hits));
-    show(
-        app,
-        question,
-        list.filter(),
-        draw,
-        "Nothing found. All the words must occur in one message, each as a whole word.",
-    )
+    let if_empty = format!("Nothing found. All the words must occur whole, in one message. {}", view::search::SYNTAX);
+    show(app, question, list.filter(), draw, &if_empty)
 }

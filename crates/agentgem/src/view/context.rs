@@ -1,7 +1,6 @@
 //! What fills a session's window.
 
-use hygiene::PromptCache;
-use hygiene::{Category, short};
+use hygiene::{PromptCache, short};
 use jiff::{SignedDuration, Timestamp};
 use query::Contents;
 
@@ -12,24 +11,6 @@ use super::{gauge, heading, paragraph, report, savings, words};
 
 const TOOLS_SHOWN: usize = 6;
 const BAR_WIDTH: usize = 24;
-
-fn name(category: Category) -> &'static str {
-    match category {
-        Category::Startup => "Start-up prompt and tools",
-        Category::Instructions => "Instructions",
-        Category::Skills => "Skills",
-        Category::Summary => "Summary of earlier turns",
-        Category::Brief => "Brief from agentgem",
-        Category::User => "Your prompts",
-        Category::Output => "Model output",
-        Category::Thinking => "Thinking",
-        Category::ToolResults => "Tool results",
-        Category::Subagents => "Subagent results",
-        Category::Injections => "Injections",
-        Category::Images => "Images",
-        Category::Unattributed => "Unattributed",
-    }
-}
 
 pub(crate) fn draw(contents: &Contents, bars: Bars) -> String {
     let bar_width = bars.width(BAR_WIDTH);
@@ -61,7 +42,7 @@ fn categories(contents: &Contents, total: u64, bar_width: usize) -> String {
     };
     let mut rows = Vec::new();
     for share in contents.categories.iter().filter(|share| share.tokens > 0) {
-        rows.push(row(Cell::plain(name(share.name)), share.tokens, ACCENT));
+        rows.push(row(Cell::plain(share.name.title()), share.tokens, ACCENT));
         rows.extend(
             share
                 .tools
@@ -75,10 +56,10 @@ fn categories(contents: &Contents, total: u64, bar_width: usize) -> String {
 
 fn largest(contents: &Contents) -> String {
     let rows = contents.largest.iter().map(|item| {
-        let kind = name(item.category).to_lowercase();
+        let kind = item.category.title().to_lowercase();
         [
             Cell::plain(short(item.tokens)),
-            Cell::dim(format!("turn {}", item.turn)),
+            Cell::dim(format!("turn {}", item.address)),
             Cell::plain(&item.label),
             Cell::dim(kind),
         ]
@@ -89,6 +70,11 @@ fn largest(contents: &Contents) -> String {
             [Column::right(""), Column::left(""), Column::text("", 80), Column::left("").optional()],
             rows,
         )
+        + &contents
+            .largest
+            .first()
+            .map(|item| super::how_to_read("  ", &contents.session.id, item.address))
+            .unwrap_or_default()
 }
 
 fn cache(cache: &PromptCache) -> String {

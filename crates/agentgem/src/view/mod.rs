@@ -33,4 +33,4 @@ pub(crate) mod words;
 
 pub(crate) use self::empty::{more, nothing, nowhere};
 pub(crate) use self::page::{heading, paragraph, width};
-use self::page::{known_width, true_width};
+use self::page::{how_to_read, known_width, true_width};

@@ -1,5 +1,7 @@
 //! The width of the terminal, and text that fits it.
 
+use transcript::Address;
+
 use super::style::{self, Paint};
 
 const WIDTH_WHEN_UNKNOWN: usize = 120;
@@ -34,4 +36,10 @@ pub(crate) fn paragraph(lead: &str, text: &str) -> String {
 
 pub(crate) fn heading(text: &str) -> String {
     format!("\n{}\n", text.paint(style::STRONG))
+}
+
+/// The command that follows an address. It stays on one line, to be copied.
+pub(super) fn how_to_read(indent: &str, session: &str, address: Address) -> String {
+    let command = format!("To read one: agentgem show {} --turn {address}", style::safe(logs::short_id(session)));
+    format!("{indent}{}\n", command.paint(style::DIM))
 }

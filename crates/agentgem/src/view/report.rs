@@ -7,7 +7,7 @@ use query::Report;
 use super::gauge::Bars;
 use super::style::{self, ACCENT, DIM, Paint, STRONG, WARN};
 use super::table::{self, Cell, Column};
-use super::{chart, gauge, heading, paragraph, sessions, words};
+use super::{chart, gauge, heading, how_to_read, paragraph, sessions, words};
 
 const EPISODES_SHOWN: usize = 8;
 const JUMPS_SHOWN: usize = 5;
@@ -22,7 +22,7 @@ pub(crate) fn draw(Report { session, timeline, skipped_lines, .. }: &Report) -> 
             + &chart::draw(timeline)
             + &factors(session)
             + &episodes(timeline)
-            + &jumps(timeline));
+            + &jumps(session, timeline));
     }
     if *skipped_lines > 0 {
         text += &format!(
@@ -82,7 +82,8 @@ fn factors(Session { now, worst, advice, .. }: &Session) -> String {
             );
             let indent = " ".repeat(style::visible_width(&lead));
             let advice = advises.then(|| paragraph(&indent, &finding.advice.paint(DIM)));
-            paragraph(&lead, &style::safe(&finding.detail)) + &advice.unwrap_or_default()
+            let place = format!("(turn {})", finding.address).paint(DIM);
+            paragraph(&lead, &format!("{} {place}", style::safe(&finding.detail))) + &advice.unwrap_or_default()
         };
         findings.iter().map(entry).collect()
     };
@@ -104,12 +105,11 @@ fn episodes(timeline: &Timeline) -> String {
     if episodes.iter().all(|episode| episode.area.is_none()) {
         return String::new();
     }
-    let at_cut = episodes.iter().position(|episode| cut.is_some_and(|cut| cut.turn == episode.from));
-    let first = at_cut
-        .unwrap_or(usize::MAX)
-        .saturating_sub(EPISODES_SHOWN / 2)
-        .min(episodes.len().saturating_sub(EPISODES_SHOWN));
-    let rows = episodes.iter().skip(first).take(EPISODES_SHOWN).map(|episode| {
+    // The one at the cut stays, however early it is.
+    let first_of_latest = episodes.len().saturating_sub(EPISODES_SHOWN);
+    let (earlier, latest) = episodes.split_at(first_of_latest);
+    let at_cut = earlier.iter().find(|episode| cut.is_some_and(|cut| cut.turn == episode.from));
+    let rows = at_cut.into_iter().chain(latest).map(|episode| {
         let here = cut.filter(|cut| cut.turn == episode.from);
         let place = if episode.at_prompt { "here" } else { "here, between prompts," };
         let note = here.map(|cut| format!("✂ starting afresh {place} saves {} tokens", short(cut.saved_tokens)));
@@ -121,18 +121,19 @@ fn episodes(timeline: &Timeline) -> String {
     });
     let title = match episodes.len() {
         ..=EPISODES_SHOWN => "Episodes".to_owned(),
-        all => format!("Episodes ({EPISODES_SHOWN} of {all})"),
+        all => {
+            let also = if at_cut.is_some() { ", after the one at the cut" } else { "" };
+            format!("Episodes (the last {EPISODES_SHOWN} of {all}{also})")
+        }
     };
     heading(&title) + &table::draw(2, [Column::left(""), Column::text("", 40), Column::left("")], rows)
 }
 
-fn jumps(timeline: &Timeline) -> String {
-    if timeline.jumps.is_empty() {
-        return String::new();
-    }
+fn jumps(session: &Session, timeline: &Timeline) -> String {
+    let Some(largest) = timeline.jumps.first() else { return String::new() };
     let rows = timeline.jumps.iter().take(JUMPS_SHOWN).map(|jump| {
         [
-            Cell::dim(format!("turn {}", jump.turn)),
+            Cell::dim(format!("turn {}", jump.address)),
             Cell::plain(format!("+{}", short(jump.tokens))),
             Cell::dim(jump.cause),
             Cell::plain(&jump.label),
@@ -140,9 +141,10 @@ fn jumps(timeline: &Timeline) -> String {
     });
     heading("Largest jumps")
         + &table::draw(2, [Column::left(""), Column::right(""), Column::left(""), Column::text("", 100)], rows)
+        + &how_to_read("  ", &session.id, largest.address)
 }
 
 /// The report without its pictures, for a model to read.
 pub(crate) fn for_model(Report { session, timeline, .. }: &Report) -> String {
-    [masthead(session), standing(session, Bars::Omitted), factors(session), jumps(timeline)].concat()
+    [masthead(session), standing(session, Bars::Omitted), factors(session), jumps(session, timeline)].concat()
 }

@@ -3,14 +3,15 @@
 use logs::{project_name, short_id};
 use query::Hit;
 
-use super::style::{self, ACCENT, DIM, Paint, WARN};
-use super::{paragraph, words};
+use super::style::{self, ACCENT, DIM, Paint, STRONG, WARN};
+use super::{how_to_read, paragraph, words};
+
+/// Unless they are protected, a shell takes the quotes and the star for itself.
+pub(crate) const SYNTAX: &str = r#"Quotes make a phrase, and * a prefix: '"exact phrase"', 'authenticat*'."#;
 
 pub(crate) fn draw(hits: &[Hit]) -> String {
-    let next = hits.first().map(|best| {
-        format!("To read one: agentgem show {} --turn {}", style::safe(short_id(&best.session)), best.turn)
-    });
-    hits.iter().map(entry).collect::<String>() + &next.unwrap_or_default().paint(DIM) + "\n"
+    let next = hits.first().map(|best| how_to_read("", &best.session, best.address));
+    hits.iter().map(entry).collect::<String>() + &paragraph("", &SYNTAX.paint(DIM)) + &next.unwrap_or_default()
 }
 
 fn entry(hit: &Hit) -> String {
@@ -30,6 +31,8 @@ fn entry(hit: &Hit) -> String {
         hit.agent,
         words::ago(hit.at)
     ));
-    let place = format!("{} turn {}", style::safe(short_id(&hit.session)).paint(ACCENT), hit.turn);
-    format!("{place}  {}\n{}\n", about.paint(DIM), paragraph("  ", &(snippet + &piece(done, characters.len()))))
+    let place = format!("{} turn {}", style::safe(short_id(&hit.session)).paint(ACCENT), hit.address);
+    let title = style::fit(&style::safe(hit.title.as_deref().unwrap_or("Untitled session")), super::width());
+    let snippet = paragraph("  ", &(snippet + &piece(done, characters.len())));
+    format!("{}\n{place}  {}\n{snippet}\n", title.paint(STRONG), about.paint(DIM))
 }

@@ -12,7 +12,7 @@ mod unverified;
 mod unverified_tail;
 
 use serde::{Deserialize, Serialize};
-use transcript::{Event, Facts, Kind, paths};
+use transcript::{Address, Event, Facts, Kind, paths};
 use ts_rs::TS;
 
 use self::rule::{Rule, Work};
@@ -33,15 +33,17 @@ macro_rules! register {
         struct Detectors { $($module: $module::$name),* }
 
         impl Detectors {
-            fn observe(&mut self, work: Work<'_>, turn: u32, findings: &mut Vec<ProcessFinding>) {
-                $(if let Some(detail) = self.$module.observe(work, turn) {
-                    findings.push(ProcessFinding { id: Detector::$name, turn, weight: $module::$name::WEIGHT, detail });
+            fn observe(&mut self, work: Work<'_>, at: Address, findings: &mut Vec<ProcessFinding>) {
+                $(if let Some(detail) = self.$module.observe(work, at) {
+                    let weight = $module::$name::WEIGHT;
+                    findings.push(ProcessFinding { id: Detector::$name, turn: at.turn, address: at, weight, detail });
                 })*
             }
 
             fn at_end(&self, findings: &mut Vec<ProcessFinding>) {
-                $(if let Some((turn, detail)) = self.$module.at_end() {
-                    findings.push(ProcessFinding { id: Detector::$name, turn, weight: $module::$name::WEIGHT, detail });
+                $(if let Some((at, detail)) = self.$module.at_end() {
+                    let weight = $module::$name::WEIGHT;
+                    findings.push(ProcessFinding { id: Detector::$name, turn: at.turn, address: at, weight, detail });
                 })*
             }
         }
@@ -80,6 +82,7 @@ pub struct ProcessFinding {
     #[ts(type = "string")]
     pub id: Detector,
     pub turn: u32,
+    pub address: Address,
     pub weight: u32,
     pub detail: String,
 }
@@ -100,7 +103,7 @@ pub struct Auditor {
 
 impl Auditor {
     pub fn observe(&mut self, event: &Event<'_>, facts: &Facts) {
-        let mut show = |work: Work<'_>| self.detectors.observe(work, event.turn, &mut self.findings);
+        let mut show = |work: Work<'_>| self.detectors.observe(work, event.address, &mut self.findings);
         match &event.kind {
             _ if event.aside => {}
             Kind::Prompt { .. } => show(Work::Prompt),

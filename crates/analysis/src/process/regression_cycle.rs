@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
+use transcript::Address;
 
 use super::rule::{Rule, Work};
 
@@ -25,7 +26,7 @@ struct CheckHistory {
 impl Rule for RegressionCycle {
     const WEIGHT: u32 = 20;
 
-    fn observe(&mut self, work: Work<'_>, _turn: u32) -> Option<String> {
+    fn observe(&mut self, work: Work<'_>, _at: Address) -> Option<String> {
         match work {
             Work::Prompt => self.begin_task(),
             Work::Edit { file } => self.edit(file),

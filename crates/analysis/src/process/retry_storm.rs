@@ -1,7 +1,7 @@
 //! `retry-storm`: the same call with the same arguments, again and again.
 
 use serde::{Deserialize, Serialize};
-use transcript::{Action, Call, Facts, hash};
+use transcript::{Action, Address, Call, Facts, hash};
 
 use super::rule::{Rule, Work};
 use crate::checks;
@@ -19,7 +19,7 @@ pub(super) struct RetryStorm {
 impl Rule for RetryStorm {
     const WEIGHT: u32 = 20;
 
-    fn observe(&mut self, work: Work<'_>, _turn: u32) -> Option<String> {
+    fn observe(&mut self, work: Work<'_>, _at: Address) -> Option<String> {
         match work {
             Work::Prompt => *self = Self::default(),
             Work::Call { call, facts } => return self.count_call(call, facts),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use transcript::{Call, Facts};
+use transcript::{Address, Call, Facts};
 
 /// One step of the work.
 #[derive(Clone, Copy)]
@@ -32,11 +32,11 @@ pub(super) trait Rule: Default + Serialize + DeserializeOwned {
     /// The points that each finding takes off the score.
     const WEIGHT: u32;
 
-    /// Returns the detail of a finding at this turn.
-    fn observe(&mut self, work: Work<'_>, turn: u32) -> Option<String>;
+    /// Returns the detail of a finding at this entry.
+    fn observe(&mut self, work: Work<'_>, at: Address) -> Option<String>;
 
-    /// The turn and the detail of a finding that stands only if the session ends here.
-    fn at_end(&self) -> Option<(u32, String)> {
+    /// The entry and the detail of a finding that stands only if the session ends here.
+    fn at_end(&self) -> Option<(Address, String)> {
         None
     }
 }

@@ -1,6 +1,7 @@
 //! `thrash-loop`: round after round of editing one file and failing the same verify step.
 
 use serde::{Deserialize, Serialize};
+use transcript::Address;
 
 use super::rule::{Rule, Work};
 
@@ -19,7 +20,7 @@ pub(super) struct ThrashLoop {
 impl Rule for ThrashLoop {
     const WEIGHT: u32 = 20;
 
-    fn observe(&mut self, work: Work<'_>, _turn: u32) -> Option<String> {
+    fn observe(&mut self, work: Work<'_>, _at: Address) -> Option<String> {
         match work {
             Work::Edit { file } => self.edit(file),
             Work::CheckEnded { command, passed } => return self.outcome(command, passed),

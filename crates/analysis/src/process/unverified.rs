@@ -1,6 +1,7 @@
 //! Follows code that was edited and not checked afterwards, for the two detectors that report it.
 
 use serde::{Deserialize, Serialize};
+use transcript::Address;
 
 use super::rule::Work;
 
@@ -10,14 +11,14 @@ const CODE_EXTENSIONS: &str = "rs go py js jsx mjs cjs ts tsx vue svelte java kt
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Unverified {
     pub(super) was_ever_verified: bool,
-    /// The turn and the file of the last edit of code since the last verify step.
-    pub(super) edit: Option<(u32, String)>,
+    /// The entry and the file of the last edit of code since the last verify step.
+    pub(super) edit: Option<(Address, String)>,
 }
 
 impl Unverified {
-    pub(super) fn observe(&mut self, work: Work<'_>, turn: u32) {
+    pub(super) fn observe(&mut self, work: Work<'_>, at: Address) {
         match work {
-            Work::Edit { file } if is_code(file) => self.edit = Some((turn, file.to_owned())),
+            Work::Edit { file } if is_code(file) => self.edit = Some((at, file.to_owned())),
             Work::CheckStarted => *self = Self { was_ever_verified: true, edit: None },
             _ => {}
         }

@@ -88,7 +88,7 @@ impl Extractor {
             return None;
         }
         let (kind, text) = passage(event)?;
-        Some(Text { turn: event.shown_turn(), bookmark: step.bookmark.0, at: self.last_time, kind, text: text.into() })
+        Some(Text { address: event.address, bookmark: step.bookmark.0, at: self.last_time, kind, text: text.into() })
     }
 
     fn fact(&self, kind: FactKind, key: u64) -> Fact {
@@ -191,7 +191,7 @@ impl Extractor {
     pub(super) fn digest(&self, summary: &Summary, ledger: &AgentLedger) -> Digest {
         Digest {
             process_score: self.auditor.process().score,
-            habits: if summary.is_session() { self.habits.costs.clone() } else { Default::default() },
+            habits: if summary.is_session() { self.habits.costs() } else { Default::default() },
             savings: self.saves.logged(ledger),
         }
     }

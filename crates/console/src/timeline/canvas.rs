@@ -11,6 +11,7 @@ const LINE_HEIGHT: f64 = 15.0;
 pub(super) const DIAMOND: &str = "m0-5.5l5.5 5.5-5.5 5.5-5.5-5.5z";
 pub(super) const CIRCLE: &str = "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0z";
 pub(super) const TRIANGLE: &str = "m0-7l7 12h-14z";
+pub(super) const ARROW: &str = "m-5-5.5l10 5.5-10 5.5z";
 pub(super) const SQUARE: &str = "m-5.5-5.5h11v11h-11z";
 
 #[derive(Default)]
@@ -20,8 +21,18 @@ pub(super) struct Canvas {
     taken: Vec<(f64, f64, f64)>,
 }
 
-pub(super) fn width_of(text: &str) -> f64 {
+pub(crate) fn width_of(text: &str) -> f64 {
     text.chars().map(|letter| if letter < '\u{2e80}' { LETTER_WIDTH } else { 2.0 * LETTER_WIDTH }).sum()
+}
+
+/// As much of `text` as fits into `room`.
+pub(crate) fn clip(text: &str, room: f64) -> String {
+    let mut taken = 0.0;
+    let fitting = text.chars().take_while(|letter| {
+        taken += width_of(letter.encode_utf8(&mut [0; 4]));
+        taken <= room
+    });
+    transcript::one_line(text, fitting.count())
 }
 
 fn hint(text: &str) -> Markup {

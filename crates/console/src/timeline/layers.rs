@@ -2,7 +2,7 @@
 
 use hygiene::{Cause, Point, Timeline, Verdict, short};
 
-use super::canvas::{CIRCLE, Canvas, DIAMOND, SQUARE, TRIANGLE};
+use super::canvas::{ARROW, CIRCLE, Canvas, DIAMOND, SQUARE, TRIANGLE};
 use super::chart::Chart;
 use super::scale::{Scale, ticks};
 
@@ -146,6 +146,19 @@ fn symbols(canvas: &mut Canvas, chart: Chart<'_>, scale: &Scale<'_>) {
         let (x, title) = (scale.x(marker.turn), format!("turn {}: {} {name}", marker.turn, marker.kind));
         canvas.symbol(&format!("mark {}", marker.kind), marker_shape(marker.kind), (x, 12.0), &title);
         canvas.reserve((x - 5.0, x + 5.0), 16.0);
+    }
+    for brief in &chart.timeline.briefs {
+        // The next reply is the first to have it.
+        let turn = (brief.turn + 1).min(chart.timeline.curve.len() as u32);
+        if scale.shows(turn) {
+            let x = scale.edge(turn) + 5.0;
+            canvas.symbol(
+                "mark brief",
+                ARROW,
+                (x, scale.bottom - 9.0),
+                &format!("turn {brief}: a brief was carried over"),
+            );
+        }
     }
     for nudge in &chart.timeline.nudges {
         let Some(point) = scale.point(nudge.turn) else { continue };

@@ -2,7 +2,7 @@
 
 use hygiene::{Cause, Verdict};
 
-use super::canvas::{Canvas, width_of};
+use super::canvas::{ARROW, Canvas, width_of};
 use super::chart::Chart;
 use super::layers::{AXIS_BASELINE, marker_shape, nudge_shape, thickness};
 use super::scale::Scale;
@@ -38,6 +38,9 @@ pub(super) fn draw(canvas: &mut Canvas, chart: Chart<'_>, scale: &Scale<'_>) -> 
     }
     if timeline.epochs.len() > 1 {
         entry("compaction".into(), "m0-7v14", "context reset".into());
+    }
+    if !timeline.briefs.is_empty() {
+        entry("mark brief".into(), ARROW, "brief carried over".into());
     }
     y + 12.0
 }

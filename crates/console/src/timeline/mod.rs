@@ -11,6 +11,7 @@ use hygiene::{counted, short};
 use maud::{Markup, html};
 
 use self::canvas::Canvas;
+pub(crate) use self::canvas::{clip, width_of};
 pub use self::chart::{Chart, View};
 use self::scale::Scale;
 use crate::markup::{self, SVG_NAMESPACE};

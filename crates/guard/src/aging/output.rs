@@ -46,7 +46,7 @@ impl Purpose {
 pub struct ContextOutput {
     pub call_id: String,
     /// The [`Event::entry`] of the result.
-    pub entry: u64,
+    pub handle: u64,
     pub purpose: Purpose,
     /// The original.
     pub text: String,
@@ -80,7 +80,7 @@ impl ContextOutput {
             purpose.asks_for_diff && text.lines().any(|line| asked::is_hunk_header(line.as_bytes()));
         Self {
             call_id: result.call_id.to_string(),
-            entry: event.entry,
+            handle: event.handle,
             purpose,
             images: result.images,
             image_tokens: result.image_tokens.unwrap_or(u64::from(result.images) * USUAL_IMAGE_TOKENS),

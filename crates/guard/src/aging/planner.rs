@@ -71,7 +71,7 @@ impl Planner {
             }
             Kind::Replaced { target, replacement } => {
                 let mut outputs = self.outputs.iter_mut().map(|aging| &mut aging.output);
-                if let Some(output) = outputs.find(|output| output.entry == *target) {
+                if let Some(output) = outputs.find(|output| output.handle == *target) {
                     let text = replacement.as_ref().map(|text| text.decode()).unwrap_or_default();
                     // Another's edit is not ours to undo.
                     output.purpose.is_left_alone |= noted_ids(&text).next().is_none();
@@ -175,7 +175,7 @@ mod tests {
         let result = Kind::ToolResult(ToolResult { text: "a line\n".repeat(500).into(), ..ToolResult::default() });
         let mut planner = Planner::default();
         for (turn, kind) in [(1, result), (1 + TEXT_AGE, Kind::Prompt { text: "Go on.".into(), images: 0 })] {
-            let event = Event { turn, at: None, aside: false, entry: 1, kind };
+            let event = Event { turn, address: Default::default(), at: None, aside: false, handle: 1, kind };
             planner.observe(&event, NextRequest { model: "", limit: 100_000, cache_life: None });
         }
         let seventh_line = |output: &Output<'_>| {

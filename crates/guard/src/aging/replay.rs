@@ -192,7 +192,7 @@ impl Replay {
     fn make(&mut self, edit: &Edit, shown: &str) {
         let output = self.planner.output(edit);
         self.loss.shorten(&output.call_id, shown);
-        *self.removed.entry(output.entry).or_default() += edit.saved_tokens;
+        *self.removed.entry(output.handle).or_default() += edit.saved_tokens;
         self.edits.push(ReplayEdit {
             turn: self.planner.turn(),
             call_id: output.call_id.clone(),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use transcript::{Event, Profile, Touch};
+use transcript::{Address, Event, Profile, Touch};
 
 use crate::areas::Areas;
 use crate::series::Turns;
@@ -26,7 +26,7 @@ pub(crate) trait Detector: Clone + Default + Serialize + DeserializeOwned {
     fn begin_turn(&mut self, _epoch: &Epoch<'_>) {}
 
     /// The current turn reads or edits a file. `shown_path` is relative to the project, if the file lies in it.
-    fn touch(&mut self, _touch: &Touch, _shown_path: &str) {}
+    fn touch(&mut self, _touch: &Touch, _shown_path: &str, _call: Address) {}
 
     /// Any event of the main conversation but a reply. Some agents log a turn's calls before that turn begins.
     fn observe(&mut self, _event: &Event<'_>) {}
@@ -35,6 +35,11 @@ pub(crate) trait Detector: Clone + Default + Serialize + DeserializeOwned {
 
     /// What was found, in numbers. It is asked only while the factor fires.
     fn detail(&self, epoch: &Epoch<'_>) -> String;
+
+    /// The entry that `detail` is about, unless that is the one at which the factor began to fire.
+    fn address(&self) -> Option<Address> {
+        None
+    }
 
     /// What to do about it, in the words of the session's own agent.
     fn advice(agent: &Profile) -> String;

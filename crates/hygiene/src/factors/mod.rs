@@ -12,7 +12,7 @@ mod task_sprawl;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use transcript::{Event, Profile, Touch};
+use transcript::{Address, Event, Profile, Touch};
 
 use self::detector::Detector;
 pub(crate) use self::detector::Epoch;
@@ -68,8 +68,8 @@ macro_rules! register {
                 $(self.$module.begin_turn(epoch);)*
             }
 
-            pub(crate) fn touch(&mut self, touch: &Touch, shown_path: &str) {
-                $(self.$module.touch(touch, shown_path);)*
+            pub(crate) fn touch(&mut self, touch: &Touch, shown_path: &str, call: Address) {
+                $(self.$module.touch(touch, shown_path, call);)*
             }
 
             pub(crate) fn observe(&mut self, event: &Event<'_>) {
@@ -82,6 +82,10 @@ macro_rules! register {
 
             pub(crate) fn detail(&self, factor: Factor, epoch: &Epoch<'_>) -> String {
                 match factor { $(Factor::$name => self.$module.detail(epoch)),* }
+            }
+
+            pub(crate) fn address(&self, factor: Factor) -> Option<Address> {
+                match factor { $(Factor::$name => self.$module.address()),* }
             }
         }
     };

@@ -1,7 +1,7 @@
 //! `reread-churn`: the same part of a file is read again although nothing has changed it.
 
 use serde::{Deserialize, Serialize};
-use transcript::{Profile, Touch, one_line};
+use transcript::{Address, Profile, Touch, one_line};
 
 use super::detector::{Detector, Epoch};
 use crate::ReadCounts;
@@ -14,6 +14,7 @@ pub(super) struct RereadChurn {
     reads: ReadCounts,
     most_reads: u32,
     most_read_file: String,
+    last_read: Address,
 }
 
 impl Detector for RereadChurn {
@@ -21,11 +22,12 @@ impl Detector for RereadChurn {
     const IS_DRIFT: bool = true;
     const THRESHOLDS: &[Threshold] = &[REREADS];
 
-    fn touch(&mut self, touch: &Touch, shown_path: &str) {
+    fn touch(&mut self, touch: &Touch, shown_path: &str, call: Address) {
         let reads = self.reads.add(touch);
         if reads > self.most_reads {
             self.most_reads = reads;
             self.most_read_file = one_line(shown_path, 100);
+            self.last_read = call;
         }
     }
 
@@ -35,6 +37,10 @@ impl Detector for RereadChurn {
 
     fn detail(&self, _epoch: &Epoch<'_>) -> String {
         format!("{} was read {} times with no edit seen in between", self.most_read_file, self.most_reads)
+    }
+
+    fn address(&self) -> Option<Address> {
+        Some(self.last_read)
     }
 
     fn advice(agent: &Profile) -> String {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use anyhow::Result;
-use hygiene::{Category, PromptCache, Window};
+use hygiene::{Category, LargeItem, PromptCache, Window};
 use logs::Session;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -40,14 +40,6 @@ pub struct ToolShare {
     pub tokens: u64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
-pub struct LargeItem {
-    pub category: Category,
-    pub label: String,
-    pub tokens: u64,
-    pub turn: u32,
-}
-
 #[derive(Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ContentsQuery(pub Subject);
@@ -78,15 +70,7 @@ impl Question for ContentsQuery {
 }
 
 fn largest(window: &Window) -> Vec<LargeItem> {
-    let items = window.largest().into_iter().take(LARGEST_LISTED);
-    items
-        .map(|item| LargeItem {
-            category: item.category,
-            label: item.label.clone(),
-            tokens: item.tokens,
-            turn: item.turn,
-        })
-        .collect()
+    window.largest().into_iter().take(LARGEST_LISTED).map(LargeItem::from).collect()
 }
 
 fn shares(window: &Window) -> Vec<CategoryShare> {

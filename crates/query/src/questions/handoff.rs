@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::{Needs, QueryContext, Question, Subject};
 
@@ -22,7 +23,7 @@ impl HandoffQuery {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Handoff {
     pub text: String,
 }

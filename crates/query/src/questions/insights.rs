@@ -1,21 +1,24 @@
-//! The habits that cost the most tokens, each with evidence and a fix.
+//! The habits that cost the most, each with its culprits, evidence and a fix.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use analysis::culprits::{Culprit, worst_of_each_kind};
 use analysis::habits::{Cost, Habit};
 use anyhow::Result;
 use logs::Summary;
 use serde::{Deserialize, Serialize};
-use transcript::Agent;
+use transcript::{Address, Agent};
 use ts_rs::TS;
 
 use crate::{Filter, Needs, QueryContext, Question, scope};
 
 const EVIDENCE_SHOWN: usize = 3;
+/// Of each kind.
+const CULPRITS_SHOWN: usize = 3;
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct Insights {
+    /// The costliest first: by dollars, and by tokens where there is no price.
     pub insights: Vec<Insight>,
 }
 
@@ -28,6 +31,7 @@ pub struct Insight {
     pub cost_usd: f64,
     pub sessions: usize,
     pub occurrences: u32,
+    pub culprits: Vec<Culprit>,
     pub evidence: Vec<HabitEvidence>,
     pub fix: String,
 }
@@ -40,6 +44,7 @@ pub struct HabitEvidence {
     pub session: String,
     pub project: Option<String>,
     pub turn: u32,
+    pub address: Address,
     pub detail: String,
     pub tokens: u64,
 }
@@ -91,19 +96,20 @@ impl Question for InsightsQuery {
         }
         let mut insights: Vec<Insight> =
             by_habit.into_iter().map(|(habit, costs)| Insight::new(habit, costs)).collect();
-        insights.sort_by_key(|insight| Reverse(insight.tokens));
+        insights.sort_by(|a, b| b.cost_usd.total_cmp(&a.cost_usd).then(b.tokens.cmp(&a.tokens)));
         Ok(Insights { insights: self.0.cut(insights) })
     }
 }
 
 impl Insight {
     fn new(id: Habit, mut costs: Vec<(&Summary, &Cost)>) -> Self {
-        costs.sort_by_key(|(_, cost)| Reverse(cost.tokens));
+        costs.sort_by(|(_, a), (_, b)| b.usd.total_cmp(&a.usd).then(b.tokens.cmp(&a.tokens)));
         let evidence = costs.iter().take(EVIDENCE_SHOWN).map(|(summary, cost)| HabitEvidence {
             agent: summary.log.agent,
             session: summary.id.clone(),
             project: summary.project.clone(),
-            turn: cost.example.turn,
+            turn: cost.example.address.turn,
+            address: cost.example.address,
             detail: cost.example.what.clone(),
             tokens: cost.tokens,
         });
@@ -115,8 +121,18 @@ impl Insight {
             cost_usd: (costs.iter().map(|(_, cost)| cost.usd).sum::<f64>() * 1e4).round() / 1e4,
             sessions: costs.len(),
             occurrences: costs.iter().map(|(_, cost)| cost.occurrences).sum(),
+            culprits: added_up(costs.iter().flat_map(|(_, cost)| &cost.culprits)),
             evidence: evidence.collect(),
             fix: fix.to_owned(),
         }
     }
+}
+
+fn added_up<'a>(culprits: impl Iterator<Item = &'a Culprit>) -> Vec<Culprit> {
+    let mut sums = BTreeMap::new();
+    for Culprit { kind, name, tokens } in culprits {
+        *sums.entry((*kind, name)).or_default() += tokens;
+    }
+    let all = sums.into_iter().map(|((kind, name), tokens)| Culprit { kind, name: name.clone(), tokens });
+    worst_of_each_kind(all.collect(), CULPRITS_SHOWN)
 }

@@ -1,6 +1,6 @@
 //! The phases of one session.
 
-use analysis::phases::Phase;
+use analysis::phases::{Landmark, Phase};
 use anyhow::Result;
 use logs::Session;
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,7 @@ pub struct MapQuery(pub Subject);
 pub struct SessionMap {
     pub session: Session,
     pub phases: Vec<Phase>,
+    pub landmarks: Vec<Landmark>,
 }
 
 impl Question for MapQuery {
@@ -30,6 +31,7 @@ impl Question for MapQuery {
         context.detail(&self.0, |detail| SessionMap {
             session: detail.fold().session(context.settings),
             phases: detail.phases(),
+            landmarks: detail.landmarks().to_vec(),
         })
     }
 }

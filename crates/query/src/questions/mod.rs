@@ -1,5 +1,6 @@
 //! The one list of questions. Each has a file with its parameters, its answer and its route.
 
+mod choices;
 mod context;
 mod epoch;
 mod handoff;
@@ -8,6 +9,7 @@ mod live;
 mod lookahead;
 mod map;
 mod nudges;
+mod open;
 mod replay;
 mod report;
 mod savings;
@@ -18,6 +20,7 @@ mod status;
 mod transcript;
 mod usage;
 
+pub use self::choices::*;
 pub use self::context::*;
 pub use self::epoch::*;
 pub use self::handoff::*;
@@ -26,6 +29,7 @@ pub use self::live::*;
 pub use self::lookahead::*;
 pub use self::map::*;
 pub use self::nudges::*;
+pub use self::open::*;
 pub use self::replay::*;
 pub use self::report::*;
 pub use self::savings::*;
@@ -38,6 +42,7 @@ pub use self::usage::*;
 use crate::Route;
 
 pub const ROUTES: &[Route] = &[
+    Route::of::<ChoicesQuery>(),
     Route::of::<ContentsQuery>(),
     Route::of::<DueNudgeQuery>(),
     Route::of::<HandoffQuery>(),
@@ -47,6 +52,7 @@ pub const ROUTES: &[Route] = &[
     Route::of::<LookaheadQuery>(),
     Route::of::<MapQuery>(),
     Route::of::<NudgesQuery>(),
+    Route::of::<OpenQuery>(),
     Route::of::<ReplayQuery>(),
     Route::of::<ReportQuery>(),
     Route::of::<SavingsQuery>(),

@@ -3,22 +3,25 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use catalog::crash;
+use catalog::{Tracker, crash};
 use jiff::Timestamp;
+use logs::Log;
 use serde::{Deserialize, Serialize};
-use store::index::{self, IndexedLog, Passage};
-use transcript::{Agent, Host};
+use store::index::{self, Arrangement, IndexedLog, Passage};
+use transcript::{Address, Agent};
 use ts_rs::TS;
 
 use crate::reread::snippets;
 use crate::scope::Scope;
-use crate::snippet::{occurrences, phrases, words};
+use crate::terms::{Terms, phrases};
 use crate::{Filter, Needs, QueryContext, Question, Refusal};
 
 #[derive(Serialize, Deserialize)]
 pub struct SearchQuery {
     #[serde(rename = "q", default)]
     pub words: String,
+    /// The whole id of the only session to search.
+    pub session: Option<String>,
     #[serde(flatten)]
     pub filter: Filter,
 }
@@ -33,8 +36,11 @@ pub struct Hit {
     #[ts(type = "string")]
     pub agent: Agent,
     pub session: String,
+    /// The session's.
+    pub title: Option<String>,
     pub project: Option<String>,
     pub turn: u32,
+    pub address: Address,
     #[ts(type = "string")]
     pub at: Timestamp,
     /// `prompt`, `reply`, `call` or `result`.
@@ -59,42 +65,60 @@ impl Question for SearchQuery {
             let advice = format!("search is turned off; set `enabled = true` under [search] in {}", config.display());
             return Err(Refusal::BadRequest(advice).into());
         }
-        let machine = context.settings.machine();
-        context.indexer()?.read(|index| self.hits(&Scope::new(index, &self.filter, context.settings, false)?, &machine))
+        let tracker = context.tracker()?;
+        context.indexer()?.read(|index| self.hits(&Scope::new(index, &self.filter, context.settings, false)?, tracker))
     }
 }
 
 impl SearchQuery {
-    fn hits(&self, scope: &Scope<'_>, host: &dyn Host) -> index::Result<Hits> {
+    fn hits(&self, scope: &Scope<'_>, tracker: &Tracker) -> index::Result<Hits> {
         crash::if_asked("search", &self.words);
         let phrases = phrases(&self.words);
-        let terms: Vec<String> =
-            phrases.iter().flat_map(|phrase| words(phrase)).map(|(_, word)| word.to_lowercase()).collect();
+        let arrangements: &[Arrangement] = match phrases.len() {
+            0 => &[],
+            1 => &[Arrangement::InARow],
+            _ => &[Arrangement::InARow, Arrangement::Anywhere],
+        };
+        let is_wanted = |log: &&IndexedLog| self.session.as_ref().is_none_or(|id| *id == log.session);
         let (mut found, mut turns) = (Vec::new(), HashSet::new());
-        if phrases.is_empty() {
-            return Ok(Hits { hits: Vec::new() });
-        }
-        scope.index.search(&phrases, &mut |passage| {
-            // One hit stands for its whole turn.
-            if let Some(log) = scope.logs.get(&passage.log).filter(|_| scope.period.contains(passage.at))
-                && turns.insert((log.agent, &log.session, passage.turn))
-            {
-                found.push((log, passage));
+        for &arrangement in arrangements {
+            if found.len() == self.filter.max_rows() {
+                break;
             }
-            found.len() < self.filter.max_rows()
-        })?;
-        let snippets = snippets(&found, &terms, host);
-        let hits = found.into_iter().zip(snippets);
-        Ok(Hits {
-            hits: hits.filter_map(|((log, passage), snippet)| Some(hit(log, passage, snippet?, &terms))).collect(),
-        })
+            scope.index.search(&phrases, arrangement, &mut |passage| {
+                // One hit stands for its whole turn.
+                if let Some(log) = scope.logs.get(&passage.log).filter(is_wanted)
+                    && scope.period.contains(passage.at)
+                    && turns.insert((log.agent, &log.session, passage.address.turn))
+                {
+                    found.push((log, passage));
+                }
+                found.len() < self.filter.max_rows()
+            })?;
+        }
+        let terms = Terms::of(&phrases);
+        let snippets = snippets(&found, &terms, &tracker.settings().machine());
+        let hit =
+            |((log, passage), snippet): (_, Option<String>)| Some(Hit::new(log, passage, snippet?, &terms, tracker));
+        Ok(Hits { hits: found.into_iter().zip(snippets).filter_map(hit).collect() })
     }
 }
 
-fn hit(log: &IndexedLog, Passage { turn, at, kind, .. }: Passage, snippet: String, terms: &[String]) -> Hit {
-    let characters = |end: usize| snippet[..end].chars().count();
-    let places = occurrences(&snippet, terms).into_iter();
-    let highlights = places.map(|(place, _)| [place.start, place.end].map(characters)).collect();
-    let (session, project) = (log.session.clone(), log.project.clone());
-    Hit { agent: log.agent, session, project, turn, at, kind, snippet, highlights }
+impl Hit {
+    fn new(log: &IndexedLog, passage: Passage, snippet: String, terms: &Terms, tracker: &Tracker) -> Self {
+        let characters = |end: usize| snippet[..end].chars().count();
+        let summary = tracker.known_summary(&Log { agent: log.agent, path: log.path.clone() });
+        Self {
+            agent: log.agent,
+            session: log.session.clone(),
+            title: summary.and_then(|summary| summary.title.clone()),
+            project: log.project.clone(),
+            turn: passage.address.turn,
+            address: passage.address,
+            at: passage.at,
+            kind: passage.kind,
+            highlights: terms.places(&snippet).map(|(place, _)| [place.start, place.end].map(characters)).collect(),
+            snippet,
+        }
+    }
 }

@@ -6,12 +6,13 @@ use anyhow::Result;
 use catalog::{Problem, Tracker};
 use hygiene::counted;
 use jiff::Timestamp;
-use logs::{Adviser, Session, Summary, WaitingFor};
+use logs::{Session, Summary};
 use serde::{Deserialize, Serialize};
 use store::silence::Silence;
 use transcript::{Agent, Omissions};
 
-use crate::{DaemonStatus, Needs, QueryContext, Question};
+use super::open::open_sessions;
+use crate::{DaemonStatus, Filter, Needs, QueryContext, Question};
 
 const FILES_NAMED: usize = 20;
 
@@ -125,7 +126,7 @@ impl Status {
                 sessions,
             }
         });
-        let (sessions, silence) = (listed_sessions(tracker, now), Silence::read(&settings.folders.data));
+        let (sessions, silence) = (open_sessions(tracker, &Filter::default()), Silence::read(&settings.folders.data));
         let is_muted = |session: &&Session| nudge::is_muted(session, &silence, &settings);
         Self {
             daemon,
@@ -138,20 +139,6 @@ impl Status {
             snoozed_until: silence.snoozed_until.filter(|&until| until > now),
         }
     }
-}
-
-fn listed_sessions(tracker: &Tracker, now: Timestamp) -> Vec<Session> {
-    let adviser = Adviser::new(&tracker.settings());
-    let recent = tracker.sessions(|summary| summary.may_be_open(now));
-    let listed = recent.iter().filter(|summary| adviser.presence(summary).is_listed);
-    let mut sessions: Vec<_> = listed.map(|summary| adviser.session(summary)).collect();
-    let urgency = |session: &Session| {
-        let is_held_up = session.waiting_for > Some(WaitingFor::Prompt);
-        (session.now.verdict, is_held_up, session.waiting_for.is_some())
-    };
-    let fill = |session: &Session| session.context.fill().unwrap_or_default();
-    sessions.sort_by(|a, b| urgency(b).cmp(&urgency(a)).then(fill(b).total_cmp(&fill(a))));
-    sessions
 }
 
 /// Settings come first, since one file of them bears on many sessions. Of the logs, the latest do.

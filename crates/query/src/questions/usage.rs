@@ -12,12 +12,10 @@ use store::index::{self, FactKind, IndexedLog, Sum};
 use transcript::Agent;
 use ts_rs::TS;
 
+use crate::filter::NONE;
 use crate::period::monday_of;
 use crate::scope::Scope;
 use crate::{Filter, Needs, QueryContext, Question};
-
-/// The row of the requests that called no tool, skill or MCP server.
-const NONE: &str = "(none)";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]

@@ -12,7 +12,7 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
 pub use self::edits::FactEdits;
-pub use self::read::{Passage, Sum};
+pub use self::read::{Arrangement, Passage, Phrase, Sum};
 pub use self::rows::{Fact, FactKind, IndexedLog, Origin, Target, Text};
 pub use self::stretch::{BESIDE_THE_LOG, Stretch};
 pub use self::write::{Checkpoint, Writer};

@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStringExt;
 
 use jiff::Timestamp;
 use rusqlite::{Row, params};
-use transcript::Usage;
+use transcript::{Address, Usage};
 
 use super::rows::{FactKind, IndexedLog, QUARTER_SECONDS};
 use super::write::sums_of;
@@ -36,10 +36,25 @@ pub struct Sum<'a> {
 #[derive(Clone, Debug)]
 pub struct Passage {
     pub log: u64,
-    pub turn: u32,
+    pub address: Address,
     pub bookmark: u64,
     pub at: Timestamp,
     pub kind: String,
+}
+
+/// Words that have to stand together.
+#[derive(Clone, Debug)]
+pub struct Phrase {
+    pub text: String,
+    /// Whether its last word may go on.
+    pub is_prefix: bool,
+}
+
+/// How several phrases have to stand in a passage.
+#[derive(Clone, Copy, Debug)]
+pub enum Arrangement {
+    InARow,
+    Anywhere,
 }
 
 fn id(row: &Row<'_>, column: usize) -> Result<u64> {
@@ -125,22 +140,32 @@ impl Index {
     }
 
     /// Shows `visit` the passages that hold all `phrases`, best first, until it returns `false`.
-    pub fn search(&self, phrases: &[String], visit: &mut dyn FnMut(Passage) -> bool) -> Result<()> {
+    pub fn search(
+        &self,
+        phrases: &[Phrase],
+        arrangement: Arrangement,
+        visit: &mut dyn FnMut(Passage) -> bool,
+    ) -> Result<()> {
         // In quotes, nothing that a person types is an operator.
-        let quoted: Vec<String> =
-            phrases.iter().map(|phrase| format!("\"{}\"", phrase.replace(['"', '\0'], " "))).collect();
+        let quote = |Phrase { text, is_prefix }: &Phrase| {
+            format!("\"{}\"{}", text.replace(['"', '\0'], " "), if *is_prefix { "*" } else { "" })
+        };
+        let joint = match arrangement {
+            Arrangement::InARow => " + ",
+            Arrangement::Anywhere => " ",
+        };
         let mut statement = self.connection.prepare_cached(
-            "SELECT log, turn, bookmark, at, kind FROM words JOIN passages ON passages.id = words.rowid WHERE words MATCH ? \
-             ORDER BY rank * iif(kind = 'result', 0.7, 1), at DESC, log, bookmark",
+            "SELECT log, turn, entry, bookmark, at, kind FROM words JOIN passages ON passages.id = words.rowid \
+             WHERE words MATCH ? ORDER BY rank * iif(kind = 'result', 0.7, 1), at DESC, log, bookmark, entry",
         )?;
-        let mut rows = statement.query(params![quoted.join(" ")])?;
+        let mut rows = statement.query(params![phrases.iter().map(quote).collect::<Vec<_>>().join(joint)])?;
         while let Some(row) = rows.next()? {
             if !visit(Passage {
                 log: id(row, 0)?,
-                turn: row.get(1)?,
-                bookmark: row.get(2)?,
-                at: time(row.get(3)?),
-                kind: row.get(4)?,
+                address: Address { turn: row.get(1)?, entry: row.get(2)? },
+                bookmark: row.get(3)?,
+                at: time(row.get(4)?),
+                kind: row.get(5)?,
             }) {
                 break;
             }

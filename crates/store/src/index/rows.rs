@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use transcript::{Agent, Usage};
+use transcript::{Address, Agent, Usage};
 
 pub(super) const QUARTER_SECONDS: i64 = 900;
 
@@ -76,7 +76,7 @@ pub struct Fact {
 
 /// A text that can be searched for.
 pub struct Text {
-    pub turn: u32,
+    pub address: Address,
     pub bookmark: u64,
     pub at: Timestamp,
     pub kind: &'static str,

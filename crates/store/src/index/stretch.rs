@@ -5,6 +5,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use rusqlite::{Result, params};
+use transcript::Address;
 
 use super::edits::{FactEdit, FactEdits};
 use super::rows::{Fact, Text};
@@ -24,7 +25,7 @@ pub struct Stretch {
 
 struct StoredPassage {
     id: i64,
-    turn: u32,
+    address: Address,
     bookmark: u64,
     at: i64,
 }
@@ -38,28 +39,32 @@ impl Stretch {
         let mut stretch = Self { log, facts: facts.collect::<Result<_>>()?, passages: HashMap::new() };
 
         let mut passages = writer.prepare(
-            "SELECT hash, id, turn, bookmark, at FROM passages WHERE log = ? AND bookmark >= ? ORDER BY bookmark, id",
+            "SELECT hash, id, turn, entry, bookmark, at FROM passages WHERE log = ? AND bookmark >= ? \
+             ORDER BY bookmark, id",
         )?;
         let mut rows = passages.query(range)?;
         while let Some(row) = rows.next()? {
-            let stored = StoredPassage { id: row.get(1)?, turn: row.get(2)?, bookmark: row.get(3)?, at: row.get(4)? };
+            let address = Address { turn: row.get(2)?, entry: row.get(3)? };
+            let stored = StoredPassage { id: row.get(1)?, address, bookmark: row.get(4)?, at: row.get(5)? };
             stretch.passages.entry(row.get(0)?).or_default().push_back(stored);
         }
         Ok(stretch)
     }
 
-    pub fn add_text(&mut self, writer: &Writer<'_>, Text { turn, bookmark, at, kind, text }: &Text) -> Result<()> {
+    pub fn add_text(&mut self, writer: &Writer<'_>, Text { address, bookmark, at, kind, text }: &Text) -> Result<()> {
+        let Address { turn, entry } = address;
         let (hash, at) = ((transcript::hash(text) ^ transcript::hash(kind)) as i64, at.as_second());
         match self.passages.get_mut(&hash).and_then(VecDeque::pop_front) {
-            Some(stored) if (stored.turn, stored.bookmark, stored.at) == (*turn, *bookmark, at) => Ok(()),
+            Some(stored) if (stored.address, stored.bookmark, stored.at) == (*address, *bookmark, at) => Ok(()),
             Some(moved) => writer.run(
-                "UPDATE passages SET (turn, bookmark, at) = (?, ?, ?) WHERE id = ?",
-                params![turn, bookmark, at, moved.id],
+                "UPDATE passages SET (turn, entry, bookmark, at) = (?, ?, ?, ?) WHERE id = ?",
+                params![turn, entry, bookmark, at, moved.id],
             ),
             None => {
-                let id = writer.prepare("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?)")?.insert(params![
+                let id = writer.prepare("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)")?.insert(params![
                     self.log as i64,
                     turn,
+                    entry,
                     bookmark,
                     at,
                     kind,

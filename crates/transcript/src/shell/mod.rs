@@ -18,6 +18,19 @@ pub(crate) fn touches(script: &str, folder: Option<&str>) -> Vec<Touch> {
     found
 }
 
+/// What a script does, past the changes of folder that agents put before most commands.
+pub(crate) fn without_leading_cd(script: &str) -> &str {
+    fn after_cd(script: &str) -> Option<&str> {
+        let arguments = script.strip_prefix("cd ")?.trim_start();
+        let quote = arguments.chars().next().filter(|first| matches!(first, '"' | '\''));
+        let past_quotes = quote.map_or(Some(arguments), |quote| Some(arguments[1..].split_once(quote)?.1))?;
+        let (_, rest) = past_quotes.split_at(past_quotes.find(['&', ';', '\n', '|'])?);
+        let rest = ["&&", ";", "\n"].iter().find_map(|separator| rest.strip_prefix(separator))?;
+        Some(rest.trim_start().trim_start_matches("\\\n").trim_start()).filter(|rest| !rest.is_empty())
+    }
+    std::iter::successors(Some(script.trim_start()), |rest| after_cd(rest)).last().unwrap_or(script)
+}
+
 fn collect(script: &str, mut folder: Option<String>, nesting: u8, found: &mut Vec<Touch>) {
     let commands = parse(script);
     for (index, command) in commands.iter().enumerate() {

@@ -58,8 +58,10 @@ struct SessionChoice {
 #[derive(Deserialize, schemars::JsonSchema)]
 #[schemars(crate = "rmcp::schemars")]
 struct Search {
-    /// Words that must all occur in one message. Words in double quotes must stand together.
+    /// Words that must all occur in one message. Double quotes make a phrase, and `authenticat*` is a prefix.
     query: String,
+    /// The id of the only session to search, as `sessions` lists it. Leave it out for all of this project.
+    session: Option<String>,
     /// How many hits to return; 10 unless given.
     limit: Option<usize>,
 }
@@ -163,10 +165,16 @@ impl Server {
 
     /// Full-text search over the prompts, replies, commands and tool output of this project's sessions.
     #[tool(annotations(read_only_hint = true))]
-    async fn search(&self, Parameters(Search { query, limit }): Parameters<Search>) -> Answer {
+    async fn search(
+        &self,
+        Parameters(Search { query, session, limit }): Parameters<Search>,
+        request: RequestContext<RoleServer>,
+    ) -> Answer {
         let filter = Filter { limit: Some(limit.unwrap_or(USUAL_HITS).clamp(1, MAX_HITS)), ..self.reach.filter() };
-        answer(|app| {
-            let Hits { hits } = app.client.ask(&SearchQuery { words: query, filter })?;
+        let (reach, origin) = (self.reach.clone(), Origin::of(&request));
+        answer(move |app| {
+            let session = session.map(|id| reach.session(app, Some(id), &origin)).transpose()?.map(|found| found.id);
+            let Hits { hits } = app.client.ask(&SearchQuery { words: query, session, filter })?;
             Ok(if hits.is_empty() { "Nothing found.".to_owned() } else { view::search::draw(&hits) })
         })
         .await

@@ -28,17 +28,36 @@ const OF_ASIDES: Keep = Keep(3, 0);
 const OF_ANYTHING: Keep = Keep(100_000, 1_000);
 /// For when there is no terminal to measure.
 const WIDEST_FOLDED_LINE: usize = 400;
+const DIFF_CONTEXT: usize = 2;
 const DIFF_TIMEOUT: Duration = Duration::from_millis(200);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Folding {
+    Usual,
+    /// No line is left out, but a diff has little context and output loses its wrapping.
+    Least,
+    /// Every word that a search can find is there.
+    None,
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Blocks {
     is_coloured: bool,
-    is_full: bool,
+    folding: Folding,
     room: Option<usize>,
 }
 
 impl Blocks {
-    pub(super) fn new(is_coloured: bool, is_full: bool, room: Option<usize>) -> Self {
-        Self { is_coloured, is_full, room }
+    pub(super) fn new(is_coloured: bool, folding: Folding, room: Option<usize>) -> Self {
+        Self { is_coloured, folding, room }
+    }
+
+    pub(super) fn with(self, folding: Folding) -> Self {
+        Self { folding, ..self }
+    }
+
+    fn is_full(&self) -> bool {
+        self.folding != Folding::Usual
     }
 
     pub(super) fn of(&self, event: &Event<'_>) -> Vec<Line> {
@@ -61,7 +80,7 @@ impl Blocks {
 
     /// Draws only the lines that stay, since highlighting the others would be wasted.
     fn folded<T>(&self, items: &[T], keep: Keep, draw: impl Fn(&[T]) -> Vec<Line>) -> Vec<Line> {
-        let Keep(head, tail) = if self.is_full { OF_ANYTHING } else { keep };
+        let Keep(head, tail) = if self.is_full() { OF_ANYTHING } else { keep };
         if items.len() <= head + tail + 1 {
             return draw(items);
         }
@@ -70,7 +89,7 @@ impl Blocks {
     }
 
     fn clipped(&self, lines: Vec<Line>) -> Vec<Line> {
-        let room = (!self.is_full).then_some(self.room.unwrap_or(WIDEST_FOLDED_LINE));
+        let room = (!self.is_full()).then_some(self.room.unwrap_or(WIDEST_FOLDED_LINE));
         lines.into_iter().map(|line| line.fit(room)).collect()
     }
 
@@ -87,14 +106,14 @@ impl Blocks {
         })
     }
 
-    fn injection(&self, Injection { source, label, text }: &Injection<'_>) -> Vec<Line> {
+    fn injection(&self, Injection { source, label, text, .. }: &Injection<'_>) -> Vec<Line> {
         let heading =
             Line::of(DIM, &format!("· {label} (~{} tokens)", short(text.size() as u64 / transcript::BYTES_PER_TOKEN)));
         match source {
             Source::Subagent | Source::Summary | Source::Brief => {
                 [vec![heading], self.clipped(marked(DIM, "  ", self.text(text, DIM, OF_OUTPUT)))].concat()
             }
-            _ if self.is_full => [vec![heading], marked(DIM, "  ", self.text(text, DIM, OF_OUTPUT))].concat(),
+            _ if self.is_full() => [vec![heading], marked(DIM, "  ", self.text(text, DIM, OF_OUTPUT))].concat(),
             Source::Reminder => self
                 .clipped(vec![Line::of(DIM, &format!("· {label}: {}", one_line(&without_tags(&text.head(600)), 200)))]),
             _ => vec![heading],
@@ -112,11 +131,12 @@ impl Blocks {
                 (heading(path), self.code(&content.decode(), path.rsplit('.').next().unwrap_or_default()))
             }
             Action::Edit { path, changes } => {
-                (heading(path), self.diff(&changes.iter().map(unified).collect::<String>()))
+                let context = if self.folding == Folding::None { OF_ANYTHING.0 } else { DIFF_CONTEXT };
+                (heading(path), self.diff(&changes.iter().map(|change| unified(change, context)).collect::<String>()))
             }
             Action::Patch(patch) => (heading(""), self.diff(&patch.decode())),
             Action::Code { language, source } => (heading(""), self.code(&source.decode(), language)),
-            Action::Plan(todos) => (heading(""), todos.iter().map(todo).collect()),
+            Action::Plan(todos) if self.folding != Folding::None => (heading(""), todos.iter().map(todo).collect()),
             _ => {
                 let arguments = marked(PLAIN, "  ", self.code(&call.arguments(), "yaml"));
                 return [vec![heading("")], self.clipped(arguments)].concat();
@@ -139,10 +159,10 @@ impl Blocks {
 
     /// `call` names the call that `result` answers, where that is not plain to see.
     pub(super) fn result(&self, result: &ToolResult<'_>, output: &str, call: Option<String>) -> Vec<Line> {
-        let output = unescaped(output);
+        let output = unescaped(output, self.folding);
         let style = if result.failed { BAD } else { DIM };
         let lines = unfenced(output.trim_end().trim_start_matches('\n')).lines();
-        let rows = if self.is_full { lines.map(|line| (line, 1)).collect() } else { counted_lines(lines) };
+        let rows = if self.is_full() { lines.map(|line| (line, 1)).collect() } else { counted_lines(lines) };
         let room = self.room.map(|room| room - 4);
         let row = |&(text, count): &(&str, u32)| {
             let mut line = Line::of(style, text);
@@ -174,12 +194,12 @@ fn marked(style: Style, marker: &str, lines: impl IntoIterator<Item = Line>) -> 
 }
 
 /// Some tools answer with one line of JSON, which may only wrap their real output.
-fn unescaped(output: &str) -> Cow<'_, str> {
+fn unescaped(output: &str, folding: Folding) -> Cow<'_, str> {
     let is_escaped = output.starts_with("{\"") && output.contains("\\n") && !output.trim_end().contains('\n');
     match is_escaped.then(|| transcript::json_tree(output)).flatten() {
         Some(value) => value["output"]
             .as_str()
-            .filter(|_| value["metadata"].is_object())
+            .filter(|_| value["metadata"].is_object() && folding != Folding::None)
             .map_or_else(|| outline(output), str::to_owned)
             .into(),
         None => output.into(),
@@ -220,7 +240,7 @@ fn todo(todo: &Todo) -> Line {
     }
 }
 
-fn unified(change: &Change<'_>) -> String {
+fn unified(change: &Change<'_>, context: usize) -> String {
     let (old, new) = (format!("{}\n", change.old.decode().trim_end()), format!("{}\n", change.new.decode().trim_end()));
     let diff = TextDiff::configure()
         .timeout(DIFF_TIMEOUT)
@@ -237,7 +257,7 @@ fn unified(change: &Change<'_>) -> String {
             .map(|line| format!("{}{}", sign(line.tag()), line.value()))
             .collect()
     };
-    diff.grouped_ops(2).iter().map(hunk).collect::<Vec<_>>().join(" ⋮\n")
+    diff.grouped_ops(context).iter().map(hunk).collect::<Vec<_>>().join(" ⋮\n")
 }
 
 /// Agents wrap their reminders in tags that say nothing to a reader.

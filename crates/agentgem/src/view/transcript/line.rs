@@ -10,6 +10,8 @@ pub(super) struct Line {
     spans: Vec<(Style, String)>,
     /// How far the rows after the first are indented, if it wraps.
     hang: usize,
+    /// Whether it belongs to the entry that was asked for.
+    is_marked: bool,
 }
 
 impl Line {
@@ -27,6 +29,14 @@ impl Line {
         self.hang += style::visible_width(lead);
         self.spans.insert(0, (style, lead.to_owned()));
         self
+    }
+
+    pub(super) fn marked(self) -> Self {
+        Self { is_marked: true, ..self }
+    }
+
+    pub(super) fn is_marked(&self) -> bool {
+        self.is_marked
     }
 
     pub(super) fn plain(&self) -> String {

@@ -11,9 +11,9 @@ use std::io::{self, Write};
 use analysis::warnings::warning_key;
 use hygiene::{counted, short};
 use query::stream::EventSink;
-use transcript::{Event, Kind, ToolResult, hash};
+use transcript::{Address, Event, Kind, ToolResult, hash};
 
-use self::blocks::Blocks;
+use self::blocks::{Blocks, Folding};
 use self::line::Line;
 pub(crate) use self::lookahead::PendingLookahead;
 use super::style::{self, ACCENT, DIM, Paint, WARN};
@@ -29,6 +29,8 @@ pub(crate) struct Printer<'a> {
     blocks: Blocks,
     lookahead: PendingLookahead,
     is_full: bool,
+    /// The entry that was asked for.
+    chosen: Option<Address>,
     room: Option<usize>,
     turn: u32,
     /// The turn and its tokens, until a line has carried them.
@@ -52,15 +54,22 @@ struct Warning {
 }
 
 impl<'a> Printer<'a> {
-    pub(crate) fn new(is_coloured: bool, out: &'a mut dyn Write, lookahead: PendingLookahead, is_full: bool) -> Self {
+    pub(crate) fn new(
+        is_coloured: bool,
+        out: &'a mut dyn Write,
+        lookahead: PendingLookahead,
+        is_full: bool,
+        chosen: Option<Address>,
+    ) -> Self {
         let room = super::known_width().map(|width| width - GUTTER);
         let (label, unlabelled, outputs, warnings, calls) = Default::default();
-        let blocks = Blocks::new(is_coloured, is_full, room);
+        let blocks = Blocks::new(is_coloured, if is_full { Folding::Least } else { Folding::Usual }, room);
         Self {
             out,
             blocks,
             lookahead,
             is_full,
+            chosen,
             room,
             turn: 0,
             label,
@@ -101,12 +110,25 @@ impl<'a> Printer<'a> {
                 return self.release().and_then(|()| self.rule(&format!("↺ context compacted{how}{size}"), WARN));
             }
             Kind::Rewind => return self.release().and_then(|()| self.rule("↺ goes on from an earlier point", WARN)),
+            _ if !event.address.is_whole_turn() && Some(event.address) == self.chosen => self.in_full(event),
             Kind::ToolResult(result) => self.result(result, event.turn),
             _ => self.once_if_warning(event),
         };
         let is_ahead = event.turn == self.turn + 1 && self.unlabelled.len() < MAX_UNLABELLED;
         self.unlabelled.extend(lines);
         if is_ahead || self.unlabelled.is_empty() { Ok(()) } else { self.release() }
+    }
+
+    fn in_full(&self, event: &Event<'_>) -> Vec<Line> {
+        let blocks = self.blocks.with(Folding::None);
+        let lines = match &event.kind {
+            Kind::ToolResult(result) => {
+                blocks.result(result, &result.text.decode(), self.calls.get(&hash(&*result.call_id)).cloned())
+            }
+            _ => blocks.of(event),
+        };
+        let heading = Line::of(ACCENT.bold(), &format!("▶ {}", event.address));
+        [heading].into_iter().chain(lines).map(Line::marked).collect()
     }
 
     fn result(&mut self, result: &ToolResult<'_>, turn: u32) -> Vec<Line> {
@@ -159,9 +181,12 @@ impl<'a> Printer<'a> {
     /// With no lines, it still shows a turn that has had none.
     fn write(&mut self, mut lines: Vec<Line>) -> io::Result<()> {
         lines.extend((lines.is_empty() && self.label.is_some()).then(Line::default));
-        for row in lines.into_iter().flat_map(|line| line.wrap(self.room)) {
-            let gutter = format!("{:>10} │", self.label.take().unwrap_or_default());
-            writeln!(self.out, "{}{}", gutter.paint(DIM), if row.is_empty() { row } else { format!(" {row}") })?;
+        for line in lines {
+            let bar = if line.is_marked() { "┃".paint(ACCENT) } else { "│".paint(DIM) };
+            for row in line.wrap(self.room) {
+                let gutter = format!("{:>10} ", self.label.take().unwrap_or_default()).paint(DIM);
+                writeln!(self.out, "{gutter}{bar}{}", if row.is_empty() { row } else { format!(" {row}") })?;
+            }
         }
         Ok(())
     }

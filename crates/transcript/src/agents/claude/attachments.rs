@@ -5,12 +5,12 @@ use super::prompts::Prompts;
 use super::record::Record;
 use crate::dialect::Out;
 use crate::json::{Json, fields};
-use crate::{Kind, Source, Text, brief};
+use crate::{Action, Injection, Kind, Loaded, LoadedKind, Source, Text, brief, one_line, paths};
 
 fields! {
     struct Attachment {
         kind = "type", content, prompt, snippet, files, identity, lines = "addedLines", blocks = "addedBlocks",
-        event = "hookEvent",
+        event = "hookEvent", filename, path, names = "addedNames",
     }
 }
 
@@ -50,7 +50,48 @@ pub(super) fn read_attachment<'a>(
         attachment.content.or(attachment.snippet).or(attachment.lines).or(attachment.blocks).or(attachment.files).text()
     };
     if text.size() > 0 {
-        out.push(Kind::injection(source, kind.replace('_', " "), text));
+        let start_folder = out.facts.start_folder.as_deref();
+        let loaded = if out.wants_everything() { loaded(&attachment, start_folder) } else { Vec::new() };
+        let label = label(&attachment, start_folder);
+        out.push(Kind::Injection(Injection { source, label: label.into(), text, loaded }));
+    }
+}
+
+/// The kind of attachment, and the files that it is about.
+fn label(attachment: &Attachment<'_>, start_folder: Option<&str>) -> String {
+    let listed = attachment.files.items().into_iter().map(|file| file.get("path").or(file.get("uri")));
+    let files = [attachment.filename.or(attachment.path)].into_iter().chain(listed).filter_map(Json::string);
+    let names: Vec<_> = files.map(|path| paths::relative(start_folder, &path)).collect();
+    let kind = attachment.kind.word().replace('_', " ");
+    let kind = if kind == "edited text file" && !names.is_empty() { "edited" } else { &kind };
+    one_line(&format!("{kind} {}", names.join(", ")), 200)
+}
+
+fn loaded(attachment: &Attachment<'_>, start_folder: Option<&str>) -> Vec<Loaded> {
+    let file = |path: Json<'_>, content: Json<'_>| Loaded {
+        kind: LoadedKind::InstructionFile,
+        name: paths::relative(start_folder, &path.word()),
+        bytes: content.text().size(),
+    };
+    let server = |name: &str, bytes| Loaded {
+        kind: LoadedKind::McpServer,
+        name: name.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-', "_"),
+        bytes,
+    };
+    let names = attachment.names.items().into_iter().map(Json::word);
+    match &*attachment.kind.word() {
+        "instructions" => attachment.files.items().iter().map(|it| file(it.get("path"), it.get("content"))).collect(),
+        "skill_listing" => Loaded::skills(&attachment.content.text().decode()),
+        "mcp_instructions_delta" => {
+            names.zip(attachment.blocks.items()).map(|(name, block)| server(&name, block.text().size())).collect()
+        }
+        "deferred_tools_delta" => names
+            .filter_map(|tool| match Action::from_mcp_name(&tool) {
+                Action::Mcp { server: name } => Some(server(&name, tool.len())),
+                _ => None,
+            })
+            .collect(),
+        _ => Vec::new(),
     }
 }
 

@@ -219,7 +219,7 @@ impl Claude {
                 }
             }
         }
-        out.entry = 0;
+        out.handle = 0;
         self.replies.note(Follower::Result);
         self.prompts.read(&record, texts, images, &mut self.evidence, out);
     }

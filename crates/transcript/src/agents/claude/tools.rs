@@ -67,7 +67,7 @@ fn action<'a>(tool: &str, input: Input<'a>) -> Action<'a> {
 pub(super) fn read_result<'a>(block: &Block<'a>, structured: Json<'a>, out: &mut Out<'a, '_>) {
     let (text, images) = Text::with_images(block.content);
     let call_id = block.tool_use_id.word();
-    out.entry = hash(&*call_id);
+    out.handle = hash(&*call_id);
     let mut result = ToolResult { call_id, text, images, failed: block.is_error.is_true(), ..ToolResult::default() };
     if images > 0 {
         let size = structured.get("file").get("dimensions");

@@ -3,7 +3,14 @@
 use super::record::Payload;
 use crate::dialect::Out;
 use crate::json::{Json, fields};
-use crate::{Action, Activity, Call, Kind, Meaning, Shortening, Source, Text, Todo, ToolResult, hash, one_line};
+use crate::{
+    Action, Activity, Call, Injection, Kind, Loaded, LoadedKind, Meaning, Shortening, Source, Text, Todo, ToolResult,
+    hash, one_line,
+};
+
+/// The labels of the instructions that a user has chosen.
+const AGENTS_FILE: &str = "AGENTS.md";
+const SKILLS: &str = "skills instructions";
 
 const WARNINGS: [&str; 3] = [
     "Warning: apply_patch was requested via",
@@ -31,6 +38,11 @@ pub(super) fn read_message<'a>(message: &Payload<'a>, base_prompt: u64, out: &mu
         let head = text.head(200).into_owned();
         match injected(&head, role == "user") {
             Some(_) if hash(&head) == base_prompt => {}
+            Some((source, label)) if out.wants_everything() && [AGENTS_FILE, SKILLS].contains(&label.as_str()) => {
+                let file = || Loaded { kind: LoadedKind::InstructionFile, name: label.clone(), bytes: text.size() };
+                let loaded = if label == SKILLS { Loaded::skills(&text.decode()) } else { vec![file()] };
+                out.push(Kind::Injection(Injection { source, label: label.into(), text, loaded }));
+            }
             Some((source, label)) => out.added_by_hook(source, label, text),
             None => others.push(text),
         }
@@ -42,7 +54,7 @@ pub(super) fn read_message<'a>(message: &Payload<'a>, base_prompt: u64, out: &mu
 fn injected(head: &str, from_user: bool) -> Option<(Source, String)> {
     let tag = head.trim_start().strip_prefix('<').and_then(|rest| rest.split(['>', ' ']).next()).unwrap_or_default();
     let source = match tag {
-        _ if head.starts_with("# AGENTS.md instructions") => return Some((Source::Instructions, "AGENTS.md".into())),
+        _ if head.starts_with("# AGENTS.md instructions") => return Some((Source::Instructions, AGENTS_FILE.into())),
         _ if head.starts_with("Another language model started to solve") => {
             return Some((Source::Summary, "compaction summary".into()));
         }

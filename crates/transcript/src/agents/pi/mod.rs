@@ -176,6 +176,6 @@ impl Pi {
             go_back(if entry.parent_id.is_present() { out.seen.place_of(parent) } else { Some(0) }, out);
         }
         self.last_entry = hash(&*id);
-        out.entry = self.last_entry;
+        out.handle = self.last_entry;
     }
 }
