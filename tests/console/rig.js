@@ -1,16 +1,26 @@
-// A scratch home with its own console, a writer of Claude Code logs, and Chromium.
+// A scratch home with its own console, and a tab on it in each browser.
 
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { appendFileSync, mkdirSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { test } from "node:test";
+import puppeteer from "puppeteer-core";
+import { Tab } from "./tab.js";
 
-const BINARY = resolve(process.env.CARGO_TARGET_DIR ?? "target", "debug/agentgem");
+const BINARY = process.env.AGENTGEM_BINARY ?? resolve(process.env.CARGO_TARGET_DIR ?? "target", "debug/agentgem");
 
-/** @param {string} home */
+// Puppeteer itself turns off each browser's updates, telemetry and other background traffic.
+const BROWSERS = {
+  chromium: { browser: "chrome", args: ["--disable-gpu", ...(process.getuid() === 0 ? ["--no-sandbox"] : [])] },
+  "firefox-esr": { browser: "firefox" },
+};
+
+export const scratchFolder = () => mkdtempSync(join(tmpdir(), "ag"));
+
 export async function serve(home) {
   const env = { HOME: home, XDG_RUNTIME_DIR: home, TZ: "UTC" };
   const server = spawn(BINARY, ["console", "--no-open"], { env, stdio: ["ignore", "pipe", "inherit"] });
@@ -19,43 +29,31 @@ export async function serve(home) {
   throw new Error("the console printed no address");
 }
 
-export function launch() {
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  // Playwright itself turns off background networking, component updates and sync.
-  return chromium.launch({
-    executablePath,
-    chromiumSandbox: process.getuid?.() !== 0,
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+export function launch(name, home) {
+  const executablePath = execFileSync("sh", ["-c", 'command -v "$0"', name], { encoding: "utf8" }).trim();
+  const env = { HOME: home, PATH: process.env.PATH, TZ: "UTC" };
+  return puppeteer.launch({ ...BROWSERS[name], executablePath, env, defaultViewport: { width: 1400, height: 900 } });
 }
 
-export class Log {
-  id = randomUUID();
-
-  /** @param {string} home */
-  constructor(home) {
-    const folder = join(home, ".claude/projects/-work-shop");
-    mkdirSync(folder, { recursive: true });
-    this.path = join(folder, `${this.id}.jsonl`);
-  }
-
-  /** @param {string} role @param {object} message */
-  add(role, message) {
-    const common = { uuid: randomUUID(), sessionId: this.id, cwd: "/home/dev/shop", timestamp: new Date() };
-    appendFileSync(this.path, `${JSON.stringify({ type: role, ...common, message: { role, ...message } })}\n`);
-  }
-
-  /** @param {string} content */
-  prompt(content) {
-    this.add("user", { content });
-  }
-
-  /** A turn of `tokens` that reads `file` and gets `result`. @param {number} tokens @param {string} file @param {string} result */
-  read(tokens, file, result) {
-    const id = randomUUID();
-    const content = [{ type: "tool_use", id, name: "Read", input: { file_path: `/home/dev/shop/${file}` } }];
-    const usage = { input_tokens: 3, cache_read_input_tokens: tokens - 3, output_tokens: 100 };
-    this.add("assistant", { id: randomUUID(), model: "claude-sonnet-4-6", content, usage });
-    this.add("user", { content: [{ type: "tool_result", tool_use_id: id, content: result }] });
+/** Runs `body` once in each browser. Its steps share a tab, and no step may leave an error on the page. */
+export function inEachBrowser(title, body, { skip, prepare } = {}) {
+  for (const name of Object.keys(BROWSERS)) {
+    test(`${title}, in ${name}`, { skip }, async (suite) => {
+      const home = scratchFolder();
+      prepare?.(home);
+      const [browser, { server, address }] = await Promise.all([launch(name, home), serve(home)]);
+      suite.after(async () => {
+        await browser.close();
+        server.kill();
+        rmSync(home, { recursive: true, maxRetries: 5 });
+      });
+      const tab = new Tab(await browser.newPage(), address);
+      const step = (what, steps) =>
+        suite.test(what, async () => {
+          await steps();
+          assert.deepEqual(tab.errors.splice(0), []);
+        });
+      await body({ step, tab, home, server, browser });
+    });
   }
 }

@@ -57,6 +57,6 @@ pub(crate) fn search(mut app: App, words: &[String], session: Option<String>, li
     let session = session.map(find).transpose()?.map(|session| session.id);
     let question = |filter| SearchQuery { words: words.join(" "), session, filter };
     let draw = |answer: &Hits| (!answer.hits.is_empty()).then(|| view::search::draw(&answer.hits));
-    let if_empty = format!("Nothing found. All the words must occur whole, in one message. {}", view::search::SYNTAX);
+    let if_empty = format!("Nothing found. All the words must occur whole, in one message.\n{}", view::search::SYNTAX);
     show(app, question, list.filter(), draw, &if_empty)
 }

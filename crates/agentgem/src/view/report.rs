@@ -82,7 +82,7 @@ fn factors(Session { now, worst, advice, .. }: &Session) -> String {
             );
             let indent = " ".repeat(style::visible_width(&lead));
             let advice = advises.then(|| paragraph(&indent, &finding.advice.paint(DIM)));
-            let place = format!("(turn {})", finding.address).paint(DIM);
+            let place = format!("→ turn {}", finding.address).paint(DIM);
             paragraph(&lead, &format!("{} {place}", style::safe(&finding.detail))) + &advice.unwrap_or_default()
         };
         findings.iter().map(entry).collect()
