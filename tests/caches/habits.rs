@@ -43,8 +43,9 @@ fn each_habit_costs_its_size_at_every_later_turn() {
     let ranked: Vec<_> =
         insights.as_array().unwrap().iter().map(|insight| json!([insight["id"], insight["tokens"]])).collect();
     let expected = json!([
-        ["uncut-sessions", 220_000],
+        // Fewer tokens than the next, but they are written to the cache, at twelve times the price of a read.
         ["lapsed-cache", 141_000],
+        ["uncut-sessions", 220_000],
         ["startup-overhead", 60_000],
         ["huge-output", 15_000],
         ["repeated-reads", 4_000],

@@ -48,8 +48,8 @@ inEachBrowser("one address for a thing", async ({ step, tab, home }) => {
     await tab.hasChosen("huge.go");
   });
 
-  await step("a finding opens the entry where it set in, and Back opens the one before", async () => {
-    await tab.click(".finding:has(b) a", "turn 7");
+  await step("a finding opens the entry that it is about, and Back opens the one before", async () => {
+    await tab.click(".finding a", "turn 90.1");
     await tab.hasChosen("again.go");
     await tab.back();
     await tab.hasChosen("huge.go");

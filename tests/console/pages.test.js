@@ -9,6 +9,29 @@ import { Tab } from "./tab.js";
 const MARKUP = '<img src=x onerror="document.title=1"><b id="planted">bold';
 const BRIEF = "# agentgem brief of claude session 1234\nQuoted from its log.\nKeep going.\n# End of the agentgem brief";
 
+/** Runs in the page. A badge's colour shows through to its row, which is darker under the pointer. */
+function leastContrast() {
+  const [badge, canvas] = [document.querySelector(".badge"), new OffscreenCanvas(1, 1).getContext("2d")];
+  const luminance = (...layers) => {
+    for (const colour of layers) Object.assign(canvas, { fillStyle: colour }).fillRect(0, 0, 1, 1);
+    const linear = (byte) => (byte <= 10 ? byte / 3294.6 : ((byte / 255 + 0.055) / 1.055) ** 2.4);
+    const [red, green, blue] = [...canvas.getImageData(0, 0, 1, 1).data].map(linear);
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+  };
+  const row = badge.closest(".row");
+  row.style.background = "var(--wash)";
+  const ratios = ["light", "dark"].flatMap((theme) =>
+    ["bounded", "mixed", "bloated"].map((verdict) => {
+      document.documentElement.dataset.theme = theme;
+      badge.className = `badge ${verdict}`;
+      const { color, backgroundColor } = getComputedStyle(badge);
+      const ratio = luminance(color) / luminance(getComputedStyle(row).backgroundColor, backgroundColor);
+      return Math.max(ratio, 1 / ratio);
+    }),
+  );
+  return Math.min(...ratios);
+}
+
 inEachBrowser("a walk through the pages", async ({ step, tab, home, browser }) => {
   const { page } = tab;
   const [heavy, light] = [new ClaudeLog(home), new ClaudeLog(home)];
@@ -125,6 +148,12 @@ inEachBrowser("a walk through the pages", async ({ step, tab, home, browser }) =
     await page.setViewport({ width: 1400, height: 900 });
   });
 
+  await step("every badge has a contrast of 4.5 to 1, in both themes", async () => {
+    await tab.open();
+    await tab.see(".badge");
+    assert.ok((await page.evaluate(leastContrast)) >= 4.5);
+  });
+
   await step("the address that a click on a nudge opens leads to the session, in a new browser too", async () => {
     const stranger = await browser.createBrowserContext();
     const other = new Tab(await stranger.newPage(), tab.address);
@@ -158,7 +187,8 @@ inEachBrowser("the overview", async ({ step, tab, home }) => {
     const rows = await tab.texts(".thirds > :first-child > *");
     assert.match(total, /^\$.*\+$/);
     assert.ok(Math.abs(rows.reduce((sum, row) => sum + cents(row), 0) - cents(total)) <= rows.length / 2);
-    assert.equal(await tab.page.$$eval(".days i", (all) => all.filter((it) => it.offsetHeight).length), 15);
+    const weeks = await tab.page.$$eval(".days i", (all) => all.filter((it) => it.offsetHeight).length);
+    assert.equal(weeks, 14, "two of the fifteen sessions share a week");
   });
 
   await step("a calendar month, or two dates, narrow it", async () => {

@@ -64,24 +64,24 @@ inEachBrowser("Back and reload", async ({ step, tab, home }) => {
     await tab.open(`${long.hash}?view=transcript&turn=100.2`);
     await tab.hasChosen("100.py");
     await tab.press(...Array(31).fill("j"), "Enter");
-    await tab.see("details[open]:has(:focus) pre");
+    await tab.see("details[open] > :focus");
     const place = await tab.place();
     await tab.page.reload();
     await tab.isAt(place);
-    await tab.see("details[open]:has(:focus) pre");
+    await tab.see("details[open] > :focus");
   });
 
   await step("earlier turns come in above, and the page stays", async () => {
     await tab.open(`${long.hash}?view=transcript&turn=100`);
     await tab.see(".turn.chosen");
-    await tab.scrollTo(400);
+    await (await tab.find("button", "Earlier turns")).evaluate((it) => it.scrollIntoView({ block: "center" }));
     const first = await tab.see(".turn", "Turn 98");
     const top = () => first.evaluate((it) => it.getBoundingClientRect().top);
     const before = await top();
     await tab.click("button", "Earlier turns");
     await tab.hasFocus(".turn", "Turn 97");
     await tab.find(".turn", "Turn 73");
-    assert.ok(Math.abs((await top()) - before) <= 1);
+    assert.equal(Math.round(Math.abs((await top()) - before)), 0);
   });
 
   await step("filters last across the tabs", async () => {
@@ -156,9 +156,12 @@ inEachBrowser("live sessions", async ({ step, tab, home }) => {
   await step("times and LIVE age with no news and no reload", async () => {
     await tab.open(heavy.hash);
     await tab.see("main header .live");
-    await tab.page.evaluate((later) => {
-      Date.now = () => later;
-    }, Date.now() + 130 * MINUTE);
+    await tab.page.evaluate(
+      (later) => {
+        Date.now = () => later;
+      },
+      Date.now() + 130 * MINUTE,
+    );
     await tab.see("main header time", "2h ago");
     await tab.miss(".live");
   });
@@ -172,7 +175,7 @@ inEachBrowser("a log that changes, and a server that falters", async ({ step, ta
   tab.address = line.address;
 
   await step("a transcript follows an undo, and a rewrite of an early turn", async () => {
-    await tab.open(`${chat.hash}?view=transcript&turn=3.1`);
+    await tab.open(`${chat.hash}?view=transcript&turn=3.2`);
     await tab.hasChosen("Answer 3");
     await tab.see(".entry", "Answer 6");
     chat.rewrite((lines) => lines.slice(0, -4));

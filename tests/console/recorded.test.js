@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { GptmeLog } from "./logs.js";
-import { inEachBrowser } from "./rig.js";
+import { inEachBrowser, warm } from "./rig.js";
 
 const LOGS = process.env.AGENTGEM_TEST_LOGS;
 
@@ -33,7 +33,10 @@ async function followAll({ step, tab, home }) {
       const entries = turns.flatMap((turn) => turn.entries);
       // A word from a folded output, if there is one, since those are the hardest to show.
       const folded = entries.filter(({ kind }) => kind === "result").map(({ text }) => text.slice(0, 1000));
-      const word = [title, ...folded].join(" ").match(/(?<=\s|^)[a-z]{4,}(?=\s)/gi).at(-1);
+      const word = [title, ...folded]
+        .join(" ")
+        .match(/(?<=\s|^)[a-z]{4,}(?=\s)/gi)
+        .at(-1);
       await tab.type("[name=q]", word);
       await tab.click(".hit:last-child", "");
       await tab.hasChosen();
@@ -58,5 +61,8 @@ async function followAll({ step, tab, home }) {
 
 inEachBrowser("recorded sessions", followAll, {
   skip: !LOGS && "AGENTGEM_TEST_LOGS is not set",
-  prepare: (home) => cpSync(LOGS, home, { recursive: true }),
+  prepare(home) {
+    cpSync(LOGS, home, { recursive: true });
+    warm(home);
+  },
 });

@@ -2,6 +2,7 @@
 
 import { once } from "node:events";
 import { createServer, request } from "node:http";
+import { pipeline } from "node:stream";
 
 export async function relay(address) {
   const target = new URL(address);
@@ -11,7 +12,7 @@ export async function relay(address) {
     const pass = () => {
       const onward = request(new URL(url, target), { headers }, (answer) => {
         response.writeHead(answer.statusCode, answer.headers).flushHeaders();
-        answer.pipe(response);
+        pipeline(answer, response, () => {});
       });
       onward.on("error", () => response.destroy()).end();
       response.on("close", () => onward.destroy());

@@ -21,9 +21,15 @@ const BROWSERS = {
 
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), "ag"));
 
+const environment = (home) => ({ HOME: home, XDG_RUNTIME_DIR: home, TZ: "UTC" });
+
+export const warm = (home) => execFileSync(BINARY, ["warm"], { env: environment(home) });
+
 export async function serve(home) {
-  const env = { HOME: home, XDG_RUNTIME_DIR: home, TZ: "UTC" };
-  const server = spawn(BINARY, ["console", "--no-open"], { env, stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn(BINARY, ["console", "--no-open"], {
+    env: environment(home),
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   await once(server, "spawn");
   for await (const address of createInterface(server.stdout)) return { server, address };
   throw new Error("the console printed no address");

@@ -23,39 +23,41 @@ export class Tab {
     try {
       return await this.page.waitForFunction(condition, { timeout: TIMEOUT, polling: 25 }, ...values);
     } catch (cause) {
-      const shown = await this.page.evaluate(() => `${location.hash}\n${document.body.innerText.slice(0, 600)}`);
-      throw new Error(`${JSON.stringify(values)} never met ${condition} at ${shown}`, { cause });
+      throw new Error(
+        `At ${this.page.url()}, ${condition.name || condition} never held for ${JSON.stringify(values)}`,
+        { cause },
+      );
     }
   }
 
   /** The first element that matches and holds `text`, wherever it is on the page. */
   find(selector, text = "") {
-    const first = (selector, text) =>
+    const isOnPage = (selector, text) =>
       [...document.querySelectorAll(selector)].find((it) => it.textContent.includes(text) && it.checkVisibility());
-    return this.until(first, selector, text);
+    return this.until(isOnPage, selector, text);
   }
 
   /** The first such element of which the reader sees the first line: in the viewport, and under nothing else. */
   see(selector, text = "") {
-    const first = (selector, text) =>
+    const isInView = (selector, text) =>
       [...document.querySelectorAll(selector)].find((it) => {
         const box = it.textContent.includes(text) && it.getClientRects()[0];
         const [x, y] = box ? [box.left + box.width / 2, box.top + Math.min(box.height / 2, 8)] : [-1, -1];
         return it.contains(document.elementFromPoint(x, y));
       });
-    return this.until(first, selector, text);
+    return this.until(isInView, selector, text);
   }
 
   async miss(selector, text = "") {
-    const none = (selector, text) =>
+    const isAbsent = (selector, text) =>
       ![...document.querySelectorAll(selector)].some((it) => it.textContent.includes(text) && it.checkVisibility());
-    await this.until(none, selector, text);
+    await this.until(isAbsent, selector, text);
   }
 
   async hasFocus(selector, text = "") {
-    const has = (selector, text) =>
+    const hasFocus = (selector, text) =>
       document.activeElement.matches(selector) && document.activeElement.textContent.includes(text);
-    await this.until(has, selector, text);
+    await this.until(hasFocus, selector, text);
   }
 
   /** An address has been followed: its entry alone is marked, and it is open, in view and in focus. */

@@ -5,18 +5,24 @@ import { amend } from "./navigation.js";
 
 const TYPING_PAUSE = 250;
 
+/** The fields whose text has yet to reach the address, each with its timer. @type {WeakMap<Element, number>} */
+const unsent = new WeakMap();
+
 /** Another filter means other rows, of which none were asked for yet. @param {Record<string, string>} changes */
 export const narrow = (changes) => amend({ ...changes, rows: "" });
 
 /** @param {string} name @param {string} label */
 export function textField(name, label, type = "search") {
   const field = set(document.createElement("input"), { type, name, placeholder: label, "aria-label": label });
-  let timer = 0;
+  const send = () => {
+    clearTimeout(unsent.get(field));
+    if (unsent.delete(field) && field.isConnected && field.validity.valid) narrow({ [name]: field.value.trim() });
+  };
   field.addEventListener("input", () => {
-    clearTimeout(timer);
-    const submit = () => field.isConnected && field.validity.valid && narrow({ [name]: field.value.trim() });
-    timer = window.setTimeout(submit, TYPING_PAUSE);
+    clearTimeout(unsent.get(field));
+    unsent.set(field, window.setTimeout(send, TYPING_PAUSE));
   });
+  field.addEventListener("blur", send);
   keyed(field, `field ${name}`);
   return field;
 }
@@ -32,5 +38,7 @@ export function choice(name, label, options) {
 
 /** A field that is being typed in is ahead of the address. @param {HTMLInputElement | HTMLSelectElement} field @param {Occasion} occasion */
 export function showValue(field, { parameters, arrival }) {
-  if (arrival || field !== document.activeElement) field.value = parameters.get(field.name) ?? "";
+  const value = parameters.get(field.name) ?? "";
+  const isTypedIn = unsent.has(field) || (field === document.activeElement && !arrival);
+  if (!isTypedIn && field.value.trim() !== value) field.value = value;
 }
