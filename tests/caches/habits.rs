@@ -53,3 +53,36 @@ fn each_habit_costs_its_size_at_every_later_turn() {
     assert_eq!(json!(ranked), expected);
     assert_eq!(insights[4]["evidence"][0]["detail"], "Read big.rs");
 }
+
+#[test]
+fn a_habit_names_its_files_commands_skills_and_servers() {
+    let home = Home::new();
+    let log = Claude::new(&home, SHOP);
+    let attach = |attachment| log.record("attachment", json!({ "attachment": attachment }));
+    log.add(&[
+        attach(json!({ "type": "skill_listing", "content": "- deploy: Ships it.\n- lint: Checks it." })),
+        attach(json!({ "type": "mcp_instructions_delta", "addedNames": ["tickets"], "addedBlocks": ["Use me."] })),
+    ]);
+    let read = ("Read", json!({ "file_path": format!("{SHOP}/big.rs") }));
+    let command = ("Bash", json!({ "command": "cd api && cargo test --all" }));
+    let skill = ("Skill", json!({ "skill": "lint" }));
+    for (tool, input) in [read.clone(), read, command, ("mcp__wiki__page", json!({})), skill] {
+        let call = log.call(50_000, tool, input);
+        log.add(&[call.clone(), log.result(&call, &"x".repeat(28_000))]);
+    }
+    log.turn(60_000);
+
+    let insights = home.json(&["insights"])["insights"].take();
+    let culprits = insights.as_array().unwrap().iter().flat_map(|insight| insight["culprits"].as_array().unwrap());
+    let mut named: Vec<_> = culprits.map(|it| [&it["kind"], &it["name"]].map(|text| text.as_str().unwrap())).collect();
+    named.sort();
+    let expected = [
+        ["command", "cargo test"],
+        ["file", "big.rs"],
+        ["mcp_server", "wiki"],
+        ["unused_mcp_server", "tickets"],
+        ["unused_skill", "deploy"],
+    ];
+    assert_eq!(named, expected);
+    assert!(home.text(&["insights"]).contains("cargo test"));
+}

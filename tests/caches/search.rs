@@ -117,3 +117,24 @@ fn gptme_s_calls_are_read_again_in_the_chat_s_own_tool_format() {
     assert_eq!(only_hit(&home, "walrus"), ["call", "make walrus"]);
     assert_eq!(only_hit(&home, "narwhal"), ["result", "No rule for narwhal"]);
 }
+
+#[test]
+fn the_exact_phrase_ranks_first_and_a_star_makes_a_prefix() {
+    let home = Home::new();
+    let (scattered, exact) = (Claude::new(&home, SHOP), Claude::new(&home, SHOP));
+    scattered
+        .add(&[scattered.prompt("Error: address invalid. Memory error, invalid address."), scattered.reply(9_000)]);
+    let call = exact.call(9_000, "Bash", json!({ "command": "go test" }));
+    let output = format!("{} invalid memory address", "authentication ".repeat(300));
+    exact.add(&[exact.prompt("Mend the crash"), call.clone(), exact.result(&call, &output)]);
+
+    let found = hits(&home, "invalid memory address");
+    let titles: Vec<_> = found.iter().map(|hit| hit["title"].as_str().unwrap()).collect();
+    assert_eq!(titles, ["Mend the crash", "Error: address invalid. Memory error, invalid address."]);
+    for (query, count) in [("authenticat", 0), ("authenticat*", 1), ("\"invalid memory addr*\"", 1), ("*", 0)] {
+        assert_eq!(hits(&home, query).len(), count, "{query}");
+    }
+    let within = home.json(&["search", "invalid", "--session", &scattered.id[..8]])["hits"].take();
+    assert_eq!((within.as_array().unwrap().len(), &within[0]["session"]), (1, &json!(scattered.id)));
+    assert!(home.text(&["search", "nowhere"]).contains("Quotes make a phrase"));
+}

@@ -136,3 +136,29 @@ fn a_dash_is_standard_output_and_nothing_else_goes_there() {
     assert!(home.error(&["report", &id, "--svg", "-", "--json"], 2).contains("standard output"));
     assert!(!home.path("-").exists());
 }
+
+#[test]
+fn the_page_has_the_findings_of_now_and_of_the_worst_turn() {
+    let home = Home::new();
+    let session = session(&home);
+    for _ in 0..3 {
+        session.add(&[session.call(31_000, "Read", json!({ "file_path": "/home/dev/<shop>/again.rs" }))]);
+    }
+    session.turn(32_000);
+    let html = home.text(&["report", &session.id, "--html", "-"]);
+    for part in ["Factors now", "reread-churn", "Factors at turn 3", "context-full", "Biggest jumps"] {
+        assert!(html.contains(part), "{part}");
+    }
+}
+
+#[test]
+fn a_long_heading_is_cut_short_of_the_verdicts_and_each_has_its_own_colour() {
+    let home = Home::new();
+    let mut session = session(&home);
+    session.branch = "long-".repeat(40);
+    session.turn(32_000);
+    let svg = home.text(&["report", &session.id, "--svg", "-"]);
+    let heading = svg.split_once(r#"<text class="heading" "#).unwrap().1.split_once("</text>").unwrap().0;
+    assert!(heading.ends_with('…') && heading.matches("long-").count() < 16, "{heading}");
+    assert!(svg.contains(r#"<tspan class="bloated">"#) && svg.contains(r#"<tspan class="bounded">"#));
+}

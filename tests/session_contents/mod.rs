@@ -1,5 +1,6 @@
 //! Looking inside a session: `context`, `savings`, `show`, `handoff` and process quality.
 
+mod addresses;
 mod context;
 mod process;
 mod savings;
