@@ -32,7 +32,9 @@ async function followAll({ step, tab, home }) {
       const { turns } = await ask(`/private${route}/transcript?from=0&to=40`);
       const entries = turns.flatMap((turn) => turn.entries);
       // A word from a folded output, if there is one, since those are the hardest to show.
-      const folded = entries.filter(({ kind }) => kind === "result").map(({ text }) => text.slice(0, 1000));
+      const folded = entries
+        .filter(({ kind }) => kind === "result")
+        .map(({ text }) => text.slice(0, 1000).replace(/\S*$/, ""));
       const word = [title, ...folded]
         .join(" ")
         .match(/(?<=\s|^)[a-z]{4,}(?=\s)/gi)

@@ -10,6 +10,7 @@ export async function relay(address) {
   let [toHold, toLose] = [];
   const server = createServer(({ url, headers }, response) => {
     const pass = () => {
+      if (response.destroyed) return;
       const onward = request(new URL(url, target), { headers }, (answer) => {
         response.writeHead(answer.statusCode, answer.headers).flushHeaders();
         pipeline(answer, response, () => {});

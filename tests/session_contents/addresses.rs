@@ -141,3 +141,18 @@ fn a_report_shows_the_latest_episodes() {
     let episodes = report.split_once("Episodes").unwrap().1.split("\n\n").next().unwrap();
     assert!(episodes.contains("area13") && !episodes.contains("area00"), "{episodes}");
 }
+
+#[test]
+fn long_sealed_thinking_is_an_entry_for_its_jump_to_lead_to() {
+    let home = Home::new();
+    let log = Claude::new(&home, SHOP);
+    for (tokens, sealed_bytes) in [(10_000, 500), (10_200, 40_000)] {
+        let mut reply = log.reply(tokens);
+        reply["message"]["content"][0] =
+            json!({ "type": "thinking", "thinking": "", "signature": "A".repeat(sealed_bytes) });
+        log.add(&[log.prompt("Think."), reply]);
+    }
+    log.turn(20_000);
+    assert!(marked(&home, &log.id, &home.json(&["report", &log.id])["jumps"][0]).contains("encrypted"));
+    assert_eq!(home.text(&["show", &log.id]).matches("encrypted").count(), 1);
+}

@@ -54,6 +54,9 @@ impl Transcriber {
         let (kind, label, text) = match &event.kind {
             Kind::Prompt { text, .. } => (EntryKind::Prompt, "You".into(), text.decode()),
             Kind::Text { text } => (EntryKind::Text, "Reply".into(), text.decode()),
+            Kind::Thinking { text, .. } if text.size() == 0 => {
+                (EntryKind::Thinking, "Thinking".into(), transcript::SEALED_THINKING.into())
+            }
             Kind::Thinking { text, .. } => (EntryKind::Thinking, "Thinking".into(), text.decode()),
             Kind::ToolCall(call) | Kind::NestedCall(call) => {
                 (EntryKind::Call, call.label(start_folder), call.arguments())

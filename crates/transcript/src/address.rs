@@ -8,6 +8,11 @@ use ts_rs::TS;
 
 use crate::Kind;
 
+/// Most turns of some agents have a little sealed thinking. This much of it makes a jump, which has to lead somewhere.
+const LONG_SEALED_BYTES: usize = 4_000;
+/// What a transcript shows in place of that.
+pub const SEALED_THINKING: &str = "The model thought at length. The log has that only in encrypted form.";
+
 /// Written `19.4` for the fourth entry of turn 19, and `19` for the whole turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 pub struct Address {
@@ -62,7 +67,7 @@ impl Kind<'_> {
     /// Whether a transcript has something to show for this.
     pub(crate) fn is_entry(&self) -> bool {
         match self {
-            Self::Thinking { text, .. } => text.size() > 0,
+            Self::Thinking { text, sealed_bytes } => text.size() > 0 || *sealed_bytes >= LONG_SEALED_BYTES,
             Self::Reply(_) | Self::Measured { .. } | Self::Spend(_) | Self::Replaced { .. } => false,
             _ => true,
         }

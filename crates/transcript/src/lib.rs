@@ -53,7 +53,7 @@ pub use activity::{Activity, LoggedActivity};
 pub use adapter::{
     Adapter, Extension, GuardPlace, HookInput, HookOutput, Hooks, Integration, Package, SettingsFiles, Shorten,
 };
-pub use address::Address;
+pub use address::{Address, SEALED_THINKING};
 pub use agents::Agent;
 pub use brief::{BRIEF_CLOSING, BRIEF_OPENING, BRIEF_SOURCE, leading_brief};
 pub use call::{Action, Call, Change, Todo, TodoState};

@@ -67,6 +67,9 @@ impl Blocks {
                 [Line::default()].into_iter().chain(marked(ACCENT, "❯ ", lines)).chain([Line::default()]).collect()
             }
             Kind::Text { text } => self.text(text, PLAIN, OF_PROSE),
+            Kind::Thinking { text, .. } if text.size() == 0 && !event.address.is_whole_turn() => {
+                marked(DIM, "∴ ", [Line::of(DIM, transcript::SEALED_THINKING)])
+            }
             Kind::Thinking { text, .. } => self.clipped(marked(DIM, "∴ ", self.text(text, DIM.italic(), OF_ASIDES))),
             Kind::ToolCall(call) => self.call(call),
             Kind::NestedCall(call) => marked(PLAIN, "  ", self.call(call)),
