@@ -3,6 +3,7 @@
 mod agent_integration;
 mod agents;
 mod api;
+mod archive;
 mod attention;
 mod brief;
 mod caches;

@@ -20,6 +20,14 @@ const LINES_EACH: usize = 125;
 const BETWEEN_LINES: Duration = Duration::from_millis(250);
 
 pub(crate) fn measure(options: &Options) -> Result<Vec<Row>> {
+    Ok(vec![Row::at_most("disk writes with eight busy sessions", kilobytes_a_second(options, "off")?, 30.0, "kB/s")])
+}
+
+pub(crate) fn measure_with_archive(options: &Options) -> Result<Vec<Row>> {
+    Ok(vec![Row::at_most("the same with the archive on", kilobytes_a_second(options, "on")?, 40.0, "kB/s")])
+}
+
+fn kilobytes_a_second(options: &Options, archive: &str) -> Result<f64> {
     let home = &Corpus::chosen(options)?.home;
     let mut sessions = Vec::new();
     for path in largest_logs(&home.path(".claude/projects"))? {
@@ -29,6 +37,7 @@ pub(crate) fn measure(options: &Options) -> Result<Vec<Row>> {
         fs::write(&path, lines.concat())?;
         sessions.push((path, held_back.into_iter()));
     }
+    run::once(&mut home.command(&["archive", archive]))?;
     run::once(&mut home.command(&["warm"]))?;
     let daemon = daemon::start_warm(home)?;
 
@@ -40,8 +49,7 @@ pub(crate) fn measure(options: &Options) -> Result<Vec<Row>> {
         }
     }
     let seconds = BETWEEN_LINES.as_secs_f64() * (LINES_EACH * sessions.len()) as f64;
-    let rate = (run::written(&daemon)? - before) / 1e3 / seconds;
-    Ok(vec![Row::at_most("disk writes with eight busy sessions", rate, 30.0, "kB/s")])
+    Ok((run::written(&daemon)? - before) / 1e3 / seconds)
 }
 
 fn largest_logs(projects: &Path) -> Result<Vec<PathBuf>> {

@@ -1,7 +1,7 @@
 //! `cargo bench --bench speed -- [LOGS]` runs the real binary and prints each figure beside its target.
 
 mod append;
-
+mod archive;
 mod busy;
 mod corpus;
 mod daemon;
@@ -29,13 +29,15 @@ use self::row::Row;
 
 type Measurement = fn(&Options) -> Result<Vec<Row>>;
 
-const MEASUREMENTS: [(&str, Measurement); 11] = [
+const MEASUREMENTS: [(&str, Measurement); 13] = [
     ("first-pass", first_pass::measure),
     ("usage", usage::measure),
     ("notification", notification::measure),
     ("append", append::measure),
     ("hooks", hooks::measure),
     ("busy", busy::measure),
+    ("busy-archive", busy::measure_with_archive),
+    ("archive", archive::measure),
     ("rewrite", rewrite::measure),
     ("setting", setting::measure),
     ("rest", rest::measure),

@@ -74,7 +74,7 @@ fn read_session(agent: Agent, settings: &Settings, home: &Path) {
     let carry = agent.adapter().carry();
     black_box(carry.readiness(&host, &carry.account(&host, &log), project.to_str()));
     black_box((Checkout::of(&project.to_string_lossy()), agent.layout().stored_name(&host, &log, "id")));
-    black_box(read_agent_ledger(&Log { agent, path: log }));
+    black_box(read_agent_ledger(&Log::new(agent, log)));
 }
 
 fn read_hook_input(agent: Agent, input: &str, host: &dyn Host) {

@@ -13,7 +13,7 @@ function writeLongSession(home) {
   for (let turn = 1; turn <= 90; turn++) {
     const tokens = 9000 + turn * 200 + (turn > 40 ? 60_000 : 0);
     if (turn === 40) log.read(tokens, "api/huge.go", filler(10_000));
-    else if (turn === 70) log.read(tokens, "crash.txt", `${filler(300)}${PANIC}\n${filler(300)}`);
+    else if (turn === 70) log.read(tokens, "crash.txt", `panic\n${filler(300)}${PANIC}\n${filler(300)}`);
     else if (turn >= 75) log.read(tokens, "api/again.go", filler(30));
     else log.read(tokens, `api/${turn}.go`);
   }
@@ -42,9 +42,24 @@ inEachBrowser("one address for a thing", async ({ step, tab, home }) => {
     await tab.hasChosen("huge.go");
   });
 
-  await step("the largest item has the same address", async () => {
+  await step("so does its label on the timeline, and Enter on its turn", async () => {
     await tab.open(long.hash);
-    await tab.click(".rail a.bar", "Turn 40.2 · tool");
+    await tab.click("svg.timeline text", "+60k");
+    await tab.hasChosen("huge.go");
+    await tab.open(`${long.hash}?from=41&to=60`);
+    await tab.find("svg.timeline");
+    await tab.page.focus(".plot");
+    await tab.press("Home", "Enter");
+    await tab.hasChosen("huge.go");
+  });
+
+  await step("the largest item has the same address, and Back knows the one link from the other", async () => {
+    await tab.open(long.hash);
+    await tab.click(".rail a.bar", "Turn 40.2 · tool results");
+    await tab.hasChosen("huge.go");
+    await tab.back();
+    await tab.hasFocus(".rail a.bar", "Turn 40.2 · tool results");
+    await tab.press("Enter");
     await tab.hasChosen("huge.go");
   });
 
@@ -73,6 +88,12 @@ inEachBrowser("one address for a thing", async ({ step, tab, home }) => {
     await tab.hasFocus(".hit", "Find the crash");
     await tab.press("Enter");
     await tab.see(".chosen mark", PANIC);
+  });
+
+  await step("words that are not in a row show where they stand closest", async () => {
+    await tab.open(`${long.hash}?q=memory+panic`);
+    await tab.click(".hit");
+    await tab.see(".chosen mark", "memory");
   });
 
   await step("a star makes a prefix, and quotes leave only the phrase", async () => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { ClaudeLog } from "./logs.js";
-import { inEachBrowser } from "./rig.js";
+import { inEachBrowser, run } from "./rig.js";
 import { Tab } from "./tab.js";
 
 const MARKUP = '<img src=x onerror="document.title=1"><b id="planted">bold';
@@ -169,6 +169,16 @@ inEachBrowser("a walk through the pages", async ({ step, tab, home, browser }) =
     await tab.see("a.row", "A small task");
     rmSync(light.path);
     await tab.miss("a.row", "A small task");
+  });
+
+  await step("with the archive on it stays, marked, and its hits still lead to their entries", async () => {
+    run(home, "archive", "on");
+    rmSync(heavy.path);
+    await tab.see(".past a.row", "archived");
+    await tab.type("[name=q]", "walrus");
+    await tab.click(".hit");
+    await tab.see(".chosen mark", "walrus");
+    await tab.find("main header", "archived");
   });
 });
 

@@ -8,11 +8,11 @@ import { inEachBrowser } from "./rig.js";
 const [MINUTE, DAY] = [60_000, 86_400_000];
 
 inEachBrowser("Back and reload", async ({ step, tab, home }) => {
-  for (let index = 0; index < 160; index++) {
+  const chores = Array.from({ length: 160 }, (_, index) => {
     const project = index % 2 ? "/home/dev/shop" : "/home/dev/blog";
     const log = new ClaudeLog(home, { project, at: Date.now() - 3 * DAY - index * MINUTE });
-    log.prompt(`Chore ${index}`).say(9000 + index * 900, "Swept.");
-  }
+    return log.prompt(`Chore ${index}`).say(9000 + index * 900, "Swept.");
+  });
   const long = new ClaudeLog(home, { at: Date.now() - 2 * DAY });
   for (let turn = 1; turn <= 150; turn++) long.prompt(`Request ${turn}`).read(9000 + turn * 100, `api/${turn}.py`);
 
@@ -42,6 +42,20 @@ inEachBrowser("Back and reload", async ({ step, tab, home }) => {
     });
   }
 
+  await step("it does so although the first row in view has moved to the top meanwhile", async () => {
+    await tab.open();
+    await tab.find("a.row", "Chore 98");
+    await (await tab.find("a.row", "Chore 31")).evaluate((it) => it.scrollIntoView());
+    await (await tab.find("a.row", "Chore 35")).focus();
+    const place = await tab.place();
+    await tab.press("Enter");
+    await tab.find("svg.timeline");
+    for (const log of [chores[29], chores[30], chores[31]])
+      Object.assign(log, { at: Date.now() - DAY }).say(9000, "Again.");
+    await tab.back();
+    await tab.isAt(place);
+  });
+
   await step("so do the hits of a search", async () => {
     await tab.open("#/sessions?q=swept");
     await tab.find(".hit");
@@ -69,6 +83,16 @@ inEachBrowser("Back and reload", async ({ step, tab, home }) => {
     await tab.page.reload();
     await tab.isAt(place);
     await tab.see("details[open] > :focus");
+  });
+
+  await step("the mark and the focus outlast a reload, also when they have been scrolled away", async () => {
+    await tab.open(`${long.hash}?view=transcript&turn=100.2`);
+    await tab.hasChosen("100.py");
+    await tab.page.evaluate(() => scrollBy(0, 1200));
+    const place = await tab.place();
+    await tab.page.reload();
+    await tab.isAt(place);
+    await tab.find(".entry.chosen", "100.py");
   });
 
   await step("earlier turns come in above, and the page stays", async () => {
@@ -135,6 +159,21 @@ inEachBrowser("live sessions", async ({ step, tab, home }) => {
     await tab.point();
     await tab.see("a.row", "Latecomer");
     await tab.miss(".held");
+  });
+
+  await step("nor does a link beside the timeline move under the pointer", async () => {
+    const growing = new ClaudeLog(home)
+      .prompt("Growing")
+      .read(9000, "a.py", "x".repeat(9000))
+      .read(12_000, "b.py", "x".repeat(90_000));
+    await tab.open(growing.hash);
+    await (await tab.see(".rail a.bar", "+3k")).hover();
+    growing.say(42_000, "That was long.");
+    await tab.find('svg.timeline[data-to="3"]');
+    await tab.see(".rail a.bar:hover", "+3k");
+    await tab.point();
+    await tab.see(".rail a.bar", "+30k");
+    await tab.open();
   });
 
   const select = async (selector, text) =>

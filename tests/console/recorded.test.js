@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { GptmeLog } from "./logs.js";
-import { inEachBrowser, warm } from "./rig.js";
+import { inEachBrowser, run } from "./rig.js";
 
 const LOGS = process.env.AGENTGEM_TEST_LOGS;
 
@@ -65,6 +65,6 @@ inEachBrowser("recorded sessions", followAll, {
   skip: !LOGS && "AGENTGEM_TEST_LOGS is not set",
   prepare(home) {
     cpSync(LOGS, home, { recursive: true });
-    warm(home);
+    run(home, "warm");
   },
 });

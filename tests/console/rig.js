@@ -23,7 +23,7 @@ export const scratchFolder = () => mkdtempSync(join(tmpdir(), "ag"));
 
 const environment = (home) => ({ HOME: home, XDG_RUNTIME_DIR: home, TZ: "UTC" });
 
-export const warm = (home) => execFileSync(BINARY, ["warm"], { env: environment(home) });
+export const run = (home, ...words) => execFileSync(BINARY, words, { env: environment(home) });
 
 export async function serve(home) {
   const server = spawn(BINARY, ["console", "--no-open"], {

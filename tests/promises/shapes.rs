@@ -107,6 +107,14 @@ fn of_the_commands_that_read_logs() {
         assert_eq!(shape(&[home.json(&[command])]), shape(&[home.json(&[twin])]), "{command}");
     }
 
+    home.text(&["archive", "on"]);
+    let copy = store::files::list(&home.path(".local/share/agentgem/archive/claude")).remove(0);
+    let manifest = std::fs::read(copy.join("manifest.json")).unwrap();
+    home.text(&["archive", "off"]);
+    std::fs::write(copy.join("manifest.json"), "{").unwrap();
+    assert_shape("archive_status", &[home.json(&["archive", "status"])]);
+    std::fs::write(copy.join("manifest.json"), manifest).unwrap();
+
     let mut follower = home.spawn(&mut home.command(&["nudges", "--follow", "--json"]));
     let line = follower.stdout().next().unwrap();
     assert_shape("nudges_follow", &[serde_json::from_str(&line).unwrap()]);

@@ -45,6 +45,7 @@ fn a_jump_its_item_and_a_hit_share_the_address_of_the_cause_in_every_agent() {
 
     let hits = home.json(&["search", "okapi"])["hits"].take();
     assert_eq!(hits.as_array().unwrap().len(), 4);
+    assert!(home.text(&["search", "the okapi"]).ends_with(" --find 'the okapi'\n"));
     for hit in hits.as_array().unwrap() {
         let session = hit["session"].as_str().unwrap();
         let (jump, item) =
@@ -52,6 +53,8 @@ fn a_jump_its_item_and_a_hit_share_the_address_of_the_cause_in_every_agent() {
         assert_eq!([spelled(jump), spelled(item)], [spelled(hit), spelled(hit)], "{hit}");
         assert_eq!(jump["turn"].as_u64(), hit["address"]["turn"].as_u64().map(|turn| turn + 1), "the turn that grew");
         assert!(marked(&home, session, hit).contains("the okapi is here"), "{hit}");
+        let first_screen = home.text(&["show", session, "--turn", &spelled(hit), "--find", "OKAPI"]);
+        assert!(first_screen.lines().count() < 24 && first_screen.contains("the okapi is here"), "{first_screen}");
         for view in ["report", "context"] {
             assert!(home.text(&[view, session]).contains(&format!("--turn {}\n", spelled(hit))), "{view} {hit}");
         }
@@ -155,4 +158,17 @@ fn long_sealed_thinking_is_an_entry_for_its_jump_to_lead_to() {
     log.turn(20_000);
     assert!(marked(&home, &log.id, &home.json(&["report", &log.id])["jumps"][0]).contains("encrypted"));
     assert_eq!(home.text(&["show", &log.id]).matches("encrypted").count(), 1);
+}
+
+#[test]
+fn a_jump_that_parallel_calls_share_says_so() {
+    let home = Home::new();
+    let log = Claude::new(&home, SHOP);
+    let call = log.call(10_000, "Read", json!({ "file_path": format!("{SHOP}/a.rs") }));
+    log.add(&[log.prompt("Read."), call.clone(), log.result(&call, &"x".repeat(30_000))]);
+    for id in ["b", "c"] {
+        log.add(&[log.result(&json!({ "message": { "content": [{ "id": id }] } }), &"x".repeat(20_000))]);
+    }
+    log.add(&[log.reply(30_000)]);
+    assert_eq!(home.json(&["report", &log.id])["jumps"][0]["label"], "Read a.rs and 2 more");
 }

@@ -1,9 +1,9 @@
 //! What most commands need: the settings, someone to ask, and a way to print either JSON or a view.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use logs::{Log, Session};
 use query::choice::{self, Purpose};
 use query::{Client, Document, Filter, Question, SessionsQuery, StatusLineQuery, Subject};
@@ -37,6 +37,16 @@ pub(crate) fn print(text: &str) -> Result<()> {
 /// Says something beside the answer, on standard error.
 pub(crate) fn remark(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// Fails unless the user agrees. `why` a terminal is needed is told to one who has none.
+pub(crate) fn confirm(question: &str, why: &str) -> Result<()> {
+    ensure!(io::stdin().is_terminal(), "{why}, and there is no terminal; add --yes to agree");
+    remark(&format!("{question} [y/N] "));
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    ensure!(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"), "not confirmed, so nothing was changed");
+    Ok(())
 }
 
 pub(crate) fn print_json(body: &impl Serialize, is_pretty: bool) -> Result<()> {
@@ -79,21 +89,22 @@ impl App {
 
     /// The log that a `SESSION` argument means.
     pub(crate) fn find_log(&mut self, argument: &SessionArg) -> Result<Log> {
-        let Some(name) = argument.session.as_deref() else { return Ok(self.choose(Purpose::Read)?.log()) };
+        let folders = &self.settings().folders.clone();
+        let Some(name) = argument.session.as_deref() else { return Ok(self.choose(Purpose::Read)?.log(folders)) };
         let path = Path::new(name);
         if path.is_file() || name.contains('/') || name.ends_with(".jsonl") {
-            return Log::recognise(path);
+            return Log::at(path, folders);
         }
         let mut matches = self.sessions(Filter { id: Some(name.to_owned()), limit: Some(0), ..Filter::default() })?;
         if let Some(exact) = matches.iter().find(|session| session.id == name) {
-            return Ok(exact.log());
+            return Ok(exact.log(folders));
         }
         match matches.len() {
-            0 if path.exists() => Log::recognise(path),
+            0 if path.exists() => Log::at(path, folders),
             0 => {
                 bail!("no session's id begins with `{name}`, and there is no such file; `agentgem sessions` lists them")
             }
-            1 => Ok(matches.remove(0).log()),
+            1 => Ok(matches.remove(0).log(folders)),
             count => {
                 let some: Vec<_> = matches
                     .iter()

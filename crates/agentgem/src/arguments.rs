@@ -39,7 +39,7 @@ pub(crate) struct List {
 
 /// A time, with the text that it was read from.
 #[derive(Clone)]
-struct TimeArg<T> {
+pub(crate) struct TimeArg<T> {
     time: T,
     text: String,
 }
@@ -54,7 +54,7 @@ impl<T: FromStr> FromStr for TimeArg<T> {
 
 impl<T> TimeArg<T> {
     /// Many who type `1m` mean a month, and would take the empty answer for the truth.
-    fn accept(self) -> T {
+    pub(crate) fn accept(self) -> T {
         if let Some(count) = self.text.strip_suffix('m').and_then(|count| count.trim().parse::<u64>().ok()) {
             let (minutes, months) = (counted(count, "minute"), counted(count, "month"));
             let _ = writeln!(std::io::stderr(), "note: {} is {minutes}; for {months}, write {count}mo", self.text);
@@ -67,18 +67,19 @@ pub(crate) fn agent_parser() -> impl TypedValueParser<Value = Agent> {
     PossibleValuesParser::new(Agent::ALL.iter().map(|agent| agent.name())).try_map(|name| name.parse::<Agent>())
 }
 
+/// A `--project` that does not depend on our working directory, which the daemon does not know.
+pub(crate) fn anchored(project: String) -> String {
+    let is_relative_path = matches!(project.split('/').next(), Some("." | ".."));
+    let absolute = std::path::absolute(&project).ok().filter(|_| is_relative_path);
+    absolute.map_or(project, |path| transcript::paths::resolve(None, &path.to_string_lossy()))
+}
+
 impl List {
     pub(crate) fn filter(self) -> Filter {
-        // The daemon does not know our working directory.
-        let anchor = |project: String| {
-            let is_relative_path = matches!(project.split('/').next(), Some("." | ".."));
-            let absolute = std::path::absolute(&project).ok().filter(|_| is_relative_path);
-            absolute.map_or(project, |path| transcript::paths::resolve(None, &path.to_string_lossy()))
-        };
         let period = Period::new(self.since.map(TimeArg::accept), self.until.map(TimeArg::accept));
         Filter {
             agent: self.agent,
-            project: self.project.map(anchor),
+            project: self.project.map(anchored),
             period: period.unwrap_or_else(|mistake| misuse(&mistake).exit()),
             limit: self.limit,
             ..Filter::default()

@@ -9,8 +9,8 @@ use tracing::level_filters::LevelFilter;
 use crate::app::App;
 use crate::cli::{Cli, Command};
 use crate::commands::{
-    console, context, demo, doctor, embedded, focus, guard, handoff, manual, mcp, nudges, recall, report, run, service,
-    sessions, setup, show, silence, status, totals, uninstall, warm,
+    archive, console, context, demo, doctor, embedded, focus, forget, guard, handoff, manual, mcp, nudges, recall,
+    report, run, service, sessions, setup, show, silence, status, totals, uninstall, warm,
 };
 
 pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
@@ -33,6 +33,8 @@ pub(crate) fn run(Cli { command, json }: Cli) -> Result<ExitCode> {
         Command::Scorecard(list) => totals::scorecard(app()?, list),
         Command::Insights(list) => totals::insights(app()?, list),
         Command::Search { words, session, list } => totals::search(app()?, &words, session, list),
+        Command::Archive(action) => archive::run(action, json),
+        Command::Forget(arguments) => forget::run(app()?, arguments),
         Command::Setup(arguments) => setup::run(&arguments),
         Command::Statusline => embedded::status_line(),
         Command::Hook(arguments) => embedded::hook(&arguments),

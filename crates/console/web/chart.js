@@ -36,7 +36,7 @@ function describe(report, point) {
   ];
 }
 
-/** @param {(turn: number) => void} open */
+/** @param {(address: string) => void} open */
 export function chart(open) {
   const [drawing, cursor, tip] = [el("div"), el("div.cursor"), set(el("div.tip"), { role: "status" })];
   const label = "Timeline. The arrow keys move between turns, Enter opens one, and plus and minus zoom.";
@@ -51,6 +51,8 @@ export function chart(open) {
   let shown;
   /** Where a drag began. @type {number | undefined} */
   let anchor;
+  /** The mark or label on which it began. @type {Element | null} */
+  let pressed = null;
   let current = 0;
 
   const step = () => (frame.right - frame.left) / (frame.to - frame.from + 1);
@@ -58,6 +60,10 @@ export function chart(open) {
   const edge = (/** @type {number} */ turn) => frame.left + (turn - frame.from) * step();
   const turnAt = (/** @type {number} */ x) =>
     within(frame.from + Math.floor((x - plot.getBoundingClientRect().left - frame.left) / step()));
+
+  /** A turn with a mark opens what the mark stands for: the cause of a jump lies in the turn before. @param {number} turn */
+  const openAt = (turn, sign = drawing.querySelector(`[data-turn="${turn}"]`)) =>
+    open(sign?.getAttribute("data-address") ?? String(turn));
 
   /** Marks `turn`, or the run from `other` to it. Turn 0 marks nothing. @param {number} turn */
   function mark(turn, other = turn) {
@@ -84,13 +90,14 @@ export function chart(open) {
   plot.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
     anchor = event.clientX;
+    pressed = event.target instanceof Element ? event.target.closest("[data-address]") : null;
     plot.setPointerCapture(event.pointerId);
   });
   plot.addEventListener("pointermove", (event) => mark(turnAt(event.clientX), turnAt(anchor ?? event.clientX)));
   plot.addEventListener("pointerup", (event) => {
     if (anchor === undefined) return;
     const [start, end] = [turnAt(anchor), turnAt(event.clientX)];
-    if (start === end || Math.abs(event.clientX - anchor) < LEAST_DRAG) open(end);
+    if (start === end || Math.abs(event.clientX - anchor) < LEAST_DRAG) openAt(end, pressed ?? undefined);
     else amend({ from: String(Math.min(start, end)), to: String(Math.max(start, end)) });
     anchor = undefined;
   });
@@ -109,7 +116,7 @@ export function chart(open) {
     ];
     if (target !== undefined) mark(within(target));
     else if (factor) zoom(factor);
-    else if (event.key === "Enter" && current) open(current);
+    else if (event.key === "Enter" && current) openAt(current);
     else return;
     event.preventDefault();
   });

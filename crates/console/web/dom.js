@@ -29,8 +29,12 @@ export const keyed = (element, key) => set(element, { "data-key": key });
 /** @param {Node | null | undefined} node */
 export const keyOf = (node) => (node instanceof HTMLElement ? node.dataset.key : undefined);
 
-/** @param {string | undefined} key @param {ParentNode} within @returns {HTMLElement | null} */
-export const byKey = (key, within = document) => (key ? within.querySelector(`[data-key="${CSS.escape(key)}"]`) : null);
+/** Two links can lead to one thing. @param {string | undefined} key @param {ParentNode} within */
+export const allByKey = (key, within = document) =>
+  /** @type {HTMLElement[]} */ (key ? [...within.querySelectorAll(`[data-key="${CSS.escape(key)}"]`)] : []);
+
+/** @param {string | undefined} key @param {ParentNode} within */
+export const byKey = (key, within = document) => allByKey(key, within)[0] ?? null;
 
 /** @template {Element} T @param {T} element @param {Record<string, string | number>} attributes */
 export function set(element, attributes) {

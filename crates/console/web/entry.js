@@ -5,6 +5,8 @@ import { unfold } from "./place.js";
 import { counted, spelled } from "./words.js";
 
 const MAX_MARKS = 300;
+/** In characters. */
+const NEAR = 160;
 const LETTER = "[\\p{Alphabetic}\\p{N}]";
 const NO_LETTER = "[^\\p{Alphabetic}\\p{N}]";
 
@@ -33,7 +35,29 @@ function markWords(element, search) {
   const [inARow, text] = [pattern(terms.join(`${NO_LETTER}+`)), element.textContent];
   const pieces = terms.length ? text.split(inARow.test(text) ? inARow : pattern(terms.join("|"))) : [text];
   const rest = pieces.splice(2 * MAX_MARKS).join("");
-  fill(element, ...pieces.map((piece, index) => (index % 2 ? el("mark", piece) : piece)), rest);
+  const best = densest(pieces);
+  fill(
+    element,
+    ...pieces.map((piece, index) => (index % 2 ? el(index === best ? "mark.best" : "mark", piece) : piece)),
+    rest,
+  );
+}
+
+/** The index of the word that has the most different ones close behind it, as a hit's snippet does. @param {string[]} pieces */
+function densest(pieces) {
+  let [best, most] = [1, 0];
+  for (let first = 1; first < pieces.length; first += 2) {
+    const near = new Set();
+    for (
+      let index = first, length = 0;
+      index < pieces.length && length < NEAR;
+      length += pieces[index++]?.length ?? 0
+    ) {
+      if (index % 2) near.add(pieces[index]?.toLowerCase());
+    }
+    if (near.size > most) [best, most] = [first, near.size];
+  }
+  return best;
 }
 
 /**

@@ -4,7 +4,7 @@ import { age } from "./clock.js";
 import { el } from "./dom.js";
 import { textField } from "./fields.js";
 import { filters } from "./filters.js";
-import { drawHits } from "./hits.js";
+import { hitList } from "./hits.js";
 import { listing } from "./listing.js";
 import { answerArea, badge, meter, sparkline } from "./parts.js";
 import { excess, size, state } from "./words.js";
@@ -33,13 +33,14 @@ export function historyPage() {
   const [fields, area] = [filters(textField("q", "Search all transcripts (press /)")), answerArea()];
   const headings = ["Session", "Curve", "Now", "Context", "Active"];
   const list = listing(area.element, { route: "/v1/sessions", headings, hasStrip: true, cells });
+  const drawHits = hitList(area.element);
   return {
     element: el("div.stack", el("h1", "History"), fields.element, area.element),
     async draw(occasion) {
       const values = fields.read(occasion);
       if (area.expect(values)) list.forget();
       const query = await fields.toQuery(occasion, values);
-      await (values.q ? drawHits(area.element, occasion, query) : list.draw(occasion, query, fields.projectLabels()));
+      await (values.q ? drawHits(occasion, query) : list.draw(occasion, query, fields.projectLabels()));
     },
   };
 }

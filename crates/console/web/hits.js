@@ -3,7 +3,7 @@
 import { age } from "./clock.js";
 import { el, link } from "./dom.js";
 import { notice, prose } from "./parts.js";
-import { isInUse, refill } from "./redraw.js";
+import { steadyRefill } from "./redraw.js";
 import { dotted, linkTo, projectName, spelled } from "./words.js";
 
 const MAX_HITS = 50;
@@ -27,13 +27,16 @@ function row({ agent, session, title, project, address, at, kind, snippet, highl
   );
 }
 
-/** @param {HTMLElement} element @param {Occasion} occasion @param {Record<string, string>} query */
-export async function drawHits(element, { ask }, query) {
-  /** @type {Answers.Hits} */
-  const { hits } = await ask("/v1/search", { ...query, limit: MAX_HITS });
-  if (element.querySelector(".hit") && isInUse(element)) return;
-  const none = !hits.length && notice("No turn has these words", "All of them must occur whole, in one message.");
-  const cut = hits.length === MAX_HITS && `The first ${MAX_HITS} hits. Add a word or a filter. `;
-  const rows = hits.map((hit) => row(hit, query));
-  refill(element, el("div.card.rows", none, ...rows), el("p.more.faint.small", cut, ...prose(SYNTAX)));
+/** @param {HTMLElement} element */
+export function hitList(element) {
+  const show = steadyRefill(element);
+  /** @param {Occasion} occasion @param {Record<string, string>} query */
+  return async ({ ask }, query) => {
+    /** @type {Answers.Hits} */
+    const { hits } = await ask("/v1/search", { ...query, limit: MAX_HITS });
+    const none = !hits.length && notice("No turn has these words", "All of them must occur whole, in one message.");
+    const cut = hits.length === MAX_HITS && `The first ${MAX_HITS} hits. Add a word or a filter. `;
+    const rows = hits.map((hit) => row(hit, query));
+    show(el("div.card.rows", none, ...rows), el("p.more.faint.small", cut, ...prose(SYNTAX)));
+  };
 }

@@ -5,7 +5,7 @@ import { AGENTS } from "./constants.js";
 import { el, link, more } from "./dom.js";
 import { amend } from "./navigation.js";
 import { notice } from "./parts.js";
-import { isInUse, refill } from "./redraw.js";
+import { isInUse, onRelease, refill } from "./redraw.js";
 import { byline, counted, exact, sessionPath, title } from "./words.js";
 
 const STEP = 100;
@@ -74,10 +74,7 @@ export function listing(element, { route, headings, hasStrip, cells }) {
     );
   }
 
-  const release = () => state && state.shown !== state.latest && !isInUse(element) && show();
-  // Only after the event has the browser moved its hover on.
-  element.addEventListener("pointerleave", () => setTimeout(release));
-  document.onselectionchange = release;
+  onRelease(element, () => state && state.shown !== state.latest && !isInUse(element) && show());
 
   return {
     /** What is shown is no longer this list's. */

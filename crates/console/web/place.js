@@ -1,6 +1,6 @@
 // Notes where the reader is on a page, and takes them back there.
 
-import { byKey, keyOf } from "./dom.js";
+import { allByKey, byKey, keyOf } from "./dom.js";
 
 const ANCHORS = "a.row, .hit, .phase, .landmark, .turn";
 const STOPS = "a.row, .hit, .phase, .landmark, .entry > summary, div.entry";
@@ -13,21 +13,25 @@ function isInView(element) {
 
 /** @returns {Place} */
 export function notePlace() {
-  const anchor = scrollY > 0 ? [...document.querySelectorAll(ANCHORS)].find(isInView) : undefined;
+  const focus = document.activeElement;
+  const inView = scrollY > 0 ? [...document.querySelectorAll(ANCHORS)].filter(isInView) : [];
+  // Other rows may have moved by the time that the reader is back.
+  const anchor = inView.find((row) => row === focus && !row.matches(".turn")) ?? inView[0];
   return {
     scroll: scrollY,
     anchor: anchor && { key: keyOf(anchor) ?? "", top: anchor.getBoundingClientRect().top },
-    focus: keyOf(document.activeElement),
+    focus: keyOf(focus),
+    focusIndex: allByKey(keyOf(focus)).indexOf(/** @type {HTMLElement} */ (focus)),
     openFolds: [...document.querySelectorAll("details[open] > summary")].flatMap((summary) => keyOf(summary) ?? []),
   };
 }
 
 /** @param {Place} place */
-export function returnTo({ scroll, anchor, focus, openFolds }) {
+export function returnTo({ scroll, anchor, focus, focusIndex, openFolds }) {
   for (const key of openFolds) unfold(byKey(key)?.parentElement);
   const row = byKey(anchor?.key);
   scrollTo(0, row && anchor ? scrollY + row.getBoundingClientRect().top - anchor.top : scroll);
-  byKey(focus)?.focus({ preventScroll: true });
+  (allByKey(focus)[focusIndex] ?? byKey(focus))?.focus({ preventScroll: true });
 }
 
 /** A fold may fill itself on opening. The browser would tell it only later. @param {Element | null | undefined} fold */

@@ -18,6 +18,31 @@ export function isInUse(element) {
   );
 }
 
+/** Calls `action` whenever the reader may have stopped using `element`. @param {HTMLElement} element @param {() => void} action */
+export function onRelease(element, action) {
+  // Only after the event has the browser moved its hover on.
+  element.addEventListener("pointerleave", () => setTimeout(action));
+  const onSelect = () => (element.isConnected ? action() : document.removeEventListener("selectionchange", onSelect));
+  element.addEventListener("pointerenter", () => document.addEventListener("selectionchange", onSelect));
+}
+
+/** Gives a `refill` that puts off any change of links for as long as `element` is in use. @param {HTMLElement} element */
+export function steadyRefill(element) {
+  const links = (/** @type {Node[]} */ roots) =>
+    String(roots.flatMap((root) => (root instanceof Element ? [...root.querySelectorAll("a")].map(keyOf) : [])));
+  /** What waits, and the links that it waits behind. @type {{children: Child[], shown: string} | undefined} */
+  let held;
+  /** @param {...Child} children */
+  const show = (...children) => {
+    const shown = links([element]);
+    held = shown && isInUse(element) && shown !== links(nodes(children)) ? { children, shown } : undefined;
+    if (!held) refill(element, ...children);
+  };
+  // Another question may have cleared the element since.
+  onRelease(element, () => held?.shown === links([element]) && show(...held.children));
+  return show;
+}
+
 /** @param {Node} node */
 const identity = (node) => `${node.nodeName} ${keyOf(node) ?? (node instanceof Element && node.classList[0])}`;
 

@@ -5,12 +5,12 @@ import { chart } from "./chart.js";
 import { age, liveSign } from "./clock.js";
 import { button, el, fill } from "./dom.js";
 import { showValue, textField } from "./fields.js";
-import { drawHits } from "./hits.js";
+import { hitList } from "./hits.js";
 import { map } from "./map.js";
 import { address, amend, go, withParameters } from "./navigation.js";
 import { answerArea, placeholder } from "./parts.js";
 import { rail } from "./rail.js";
-import { refill } from "./redraw.js";
+import { refill, steadyRefill } from "./redraw.js";
 import { transcript } from "./transcript.js";
 import { byline, dotted, sessionPath, state, title } from "./words.js";
 
@@ -19,12 +19,13 @@ const TABS = { map: "Map", transcript: "Transcript", brief: "Brief" };
 /** @param {string} agent @param {string} session @returns {View} */
 function search(agent, session) {
   const area = answerArea();
+  const drawHits = hitList(area.element);
   return {
     element: area.element,
     draw(occasion) {
       const query = { q: occasion.parameters.get("q") ?? "", agent, session };
       area.expect(query);
-      return drawHits(area.element, occasion, query);
+      return drawHits(occasion, query);
     },
   };
 }
@@ -32,10 +33,10 @@ function search(agent, session) {
 /** @param {URLSearchParams} parameters */
 const zoomOf = (parameters) => ({ from: parameters.get("from") ?? "", to: parameters.get("to") ?? "" });
 
-/** @param {number} turn */
+/** @param {string} turn A turn, or an entry in one. */
 function openTurn(turn) {
   const { path, parameters } = address();
-  go(withParameters(path, { view: "transcript", turn: String(turn), ...zoomOf(parameters) }));
+  go(withParameters(path, { view: "transcript", turn, ...zoomOf(parameters) }));
 }
 
 /** @param {string} agent @param {string} id @returns {Page} */
@@ -49,6 +50,7 @@ export function sessionPage(agent, id) {
   );
   const lower = el("section.card", el("div.spread", el("div.toggle", ...tabs), field), body);
   const element = el("div.session.unread", header, timeline.element, side, lower);
+  const refillRail = steadyRefill(side);
   let view = views.map;
   /** What the timeline shows. @type {{report: Answers.Report, frame: string} | undefined} */
   let shown;
@@ -62,7 +64,7 @@ export function sessionPage(agent, id) {
     const subtitle = el("p.faint", liveSign(report), `${facts} · `, age(report.last_active), ` · ${id}`);
     refill(header, el("h1", title(report)), subtitle);
     timeline.show(report, svg);
-    refill(side, ...rail(report, contents));
+    refillRail(...rail(report, contents));
     element.classList.remove("unread");
     return { report, frame: JSON.stringify(frame) };
   }

@@ -102,15 +102,15 @@ export function transcript(route) {
   /** @param {Occasion} occasion @param {Record<string, number>} range @returns {Promise<Answers.TranscriptTurn[]>} */
   const fetchTurns = async ({ ask }, range) => (await ask(`${route}/transcript`, range)).turns;
 
-  /** @param {Occasion} occasion @param {Answers.Report} report @param {number} turn */
-  async function startAt(occasion, report, turn) {
+  /** @param {Occasion} occasion @param {Answers.Report} report @param {number[]} turns Those that must be there. */
+  async function startAt(occasion, report, turns) {
     loaded = wanted = undefined;
     blocks.clear();
     for (const end of [head, foot]) fill(end);
     fill(body, placeholder());
     // Turn 0 is often empty, and not worth a button.
-    const first = turn - LEAD > 1 ? turn - LEAD : 0;
-    const last = first + STEP;
+    const first = Math.min(...turns) - LEAD > 1 ? Math.min(...turns) - LEAD : 0;
+    const last = Math.max(first, Math.max(...turns) - LEAD) + STEP;
     show(report, first, last, await fetchTurns(occasion, { from: first, to: last }));
     return { first, last, report };
   }
@@ -175,7 +175,11 @@ export function transcript(route) {
       const readingAt = !address || !focus || turnOf(focus) !== undefined ? turnOf(anchor?.key) : undefined;
       const turn = Math.min(readingAt ?? address?.turn ?? 0, report.turns + 1);
       const isElsewhere = loaded && arrival && (turn < loaded.first || turn > loaded.last - LEAD);
-      if (!loaded || isElsewhere || loaded.first > report.turns) loaded = await startAt(occasion, report, turn);
+      const alsoWanted = [address?.turn, turnOf(focus)].flatMap((other) =>
+        other && Math.abs(other - turn) <= 4 * STEP ? other : [],
+      );
+      if (!loaded || isElsewhere || loaded.first > report.turns)
+        loaded = await startAt(occasion, report, [turn, ...alsoWanted]);
       if (loaded.report !== report) loaded = await catchUp(occasion, report, loaded);
       if (wanted === "earlier" && loaded.first) loaded = await loadEarlier(occasion, loaded);
       if (wanted === "later") loaded = await loadLater(occasion, loaded);
@@ -188,7 +192,7 @@ export function transcript(route) {
       target = readingAt === undefined ? chosen : null;
     },
     follow() {
-      const [entry, word] = [target?.closest(".chosen"), target?.closest(".chosen")?.querySelector("mark")];
+      const [entry, word] = [target?.closest(".chosen"), target?.closest(".chosen")?.querySelector("mark.best")];
       // The word may be far down in a box that scrolls by itself.
       word?.scrollIntoView({ block: "center" });
       entry?.scrollIntoView();

@@ -5,9 +5,11 @@ type Child = Node | string | null | undefined | false;
 /** Where the reader was on a page. Elements are named by their keys. */
 interface Place {
   scroll: number;
-  /** The first row in view, and how far down it was. */
+  /** A row in view, and how far down it was. */
   anchor?: { key: string; top: number };
   focus?: string;
+  /** Among the elements with that key. */
+  focusIndex: number;
   openFolds: string[];
 }
 

@@ -73,8 +73,15 @@ export function projectLabels(projects) {
 export const title = (session) => session.title ?? "Untitled session";
 
 /** @param {Answers.Session} session @param {Map<string, string>} [labels] Those of the projects. */
-export const byline = ({ project, branch, agent, model, turns }, labels) =>
-  dotted(labels?.get(project ?? "") ?? projectName(project), branch, agent, model, counted(turns, "turn"));
+export const byline = ({ archived, project, branch, agent, model, turns }, labels) =>
+  dotted(
+    archived && "archived",
+    labels?.get(project ?? "") ?? projectName(project),
+    branch,
+    agent,
+    model,
+    counted(turns, "turn"),
+  );
 
 /** @param {Answers.Session} session */
 export function size({ turns, context: { tokens, limit, estimated } }) {

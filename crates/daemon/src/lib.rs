@@ -1,5 +1,6 @@
 //! What runs at login: it watches the logs, serves the questions and sends the nudges. It writes nothing for a terminal.
 
+mod archiving;
 mod briefs;
 mod browser;
 mod memory;

@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 use crate::sender::NudgeSender;
 use crate::server::{Instance, open_console};
 use crate::state::Daemon;
-use crate::{briefs, memory};
+use crate::{archiving, briefs, memory};
 
 const UPKEEP_EVERY: Duration = Duration::from_secs(2);
 
@@ -75,6 +75,7 @@ async fn serve(settings: Settings, is_nudging: bool) -> Result<Ending> {
         () = &mut stop => return Ok(Ending::Stopped),
     };
     briefs::prepare_in_background(Arc::clone(&daemon.catalog.tracker));
+    archiving::follow(Arc::clone(&daemon.catalog.tracker));
     let (stop_sender, sender_stopped) = oneshot::channel::<()>();
     let sender = is_nudging.then(|| NudgeSender::new(Arc::clone(&daemon.catalog.tracker), daemon.nudges.clone()));
     let sender = sender.map(|sender| sender.spawn(async { drop(sender_stopped.await) }));

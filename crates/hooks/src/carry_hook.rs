@@ -21,9 +21,9 @@ pub fn answer(agent: Agent, input: &str, settings: Settings) -> Result<Option<St
     let leavings = Leavings::new(agent, &settings.folders);
     let mut client = Client::new(settings);
     match event {
-        CarryEvent::Compacted { log } => after_compaction(&mut client, Log { agent, path: log }),
+        CarryEvent::Compacted { log } => after_compaction(&mut client, Log::new(agent, log)),
         CarryEvent::Continued { log, is_compacted } => {
-            let log = Log { agent, path: log };
+            let log = Log::new(agent, log);
             let epoch = client.ask(&LastEpochQuery(log.clone().into()))?;
             let is_owed = if epoch.first_turn.is_none() { !epoch.latest.has_brief } else { is_compacted };
             if is_owed { after_compaction(&mut client, log) } else { Ok(None) }
@@ -43,7 +43,7 @@ pub fn answer(agent: Agent, input: &str, settings: Settings) -> Result<Option<St
                 Previous::LeftBy(name) => leavings.take(&name),
             };
             let Some(path) = previous.filter(|path| Some(path) != log.as_ref()) else { return Ok(None) };
-            after_fresh_start(&mut client, log.as_deref(), Log { agent, path })
+            after_fresh_start(&mut client, log.as_deref(), Log::new(agent, path))
         }
     }
 }

@@ -15,7 +15,7 @@ pub fn answer(input: &str, settings: Settings) -> Result<Option<String>> {
     // A nudge is shown once, and a subagent's hook must not use it up.
     let reaches_user =
         !input.is_subagent && input.event.is_some_and(|event| hooks.message_events().contains(&event.as_str()));
-    let log = Log { agent, path: input.log };
+    let log = Log::new(agent, input.log);
     if !reaches_user || log.stamp().is_none() {
         return Ok(None);
     }

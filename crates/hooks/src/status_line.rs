@@ -12,7 +12,7 @@ use crate::caller::caller;
 /// For the `input` that an agent gives its status line. `None` before the session's first reply.
 pub fn read(input: &str, settings: Settings) -> Result<Option<StatusLine>> {
     let (agent, hooks) = caller(input)?;
-    let log = Log { agent, path: hooks.read(input).context("the input names no transcript")?.log };
+    let log = Log::new(agent, hooks.read(input).context("the input names no transcript")?.log);
     if log.stamp().is_none() {
         return Ok(None);
     }

@@ -80,7 +80,11 @@ impl Growth {
             _ => "reply",
         };
         let doubt = if total(pieces) * LEAST_EXPLAINED < tokens { " (most of it is not in the log)" } else { "" };
-        Self { tokens, cause: Cause::of(main), label: format!("{label}{doubt}"), address: main.address }
+        // Parallel calls can share a jump, and the reader must not take the largest for all of it.
+        let others = pieces.iter().filter(|piece| Cause::of(piece) == Cause::of(main)).count() - 1;
+        let company =
+            if main.tokens * 2 < weight(Cause::of(main)) { format!(" and {others} more") } else { String::new() };
+        Self { tokens, cause: Cause::of(main), label: format!("{label}{company}{doubt}"), address: main.address }
     }
 }
 

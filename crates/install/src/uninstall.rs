@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use settings::Folders;
 use store::{files, inventory};
+use transcript::Agent;
 
 use crate::service::{self, Service};
 use crate::setup;
@@ -58,14 +59,21 @@ fn own_folders(folders: &Folders) -> impl Iterator<Item = &PathBuf> {
 }
 
 fn mention_files(folders: &Folders) -> Result<Option<String>> {
-    Ok(own_folders(folders)
-        .next()
-        .map(|_| "Caches and records stay; `agentgem uninstall --purge` deletes them.".into()))
+    let kept =
+        if describe_archive(folders).is_some() { "Caches, records and the archive" } else { "Caches and records" };
+    Ok(own_folders(folders).next().map(|_| format!("{kept} stay; `agentgem uninstall --purge` deletes them.")))
+}
+
+/// `None` if it is empty.
+pub fn describe_archive(folders: &Folders) -> Option<String> {
+    let archive = folders.archive();
+    let has_copies = Agent::ALL.iter().any(|&agent| archive.copies(agent).next().is_some());
+    has_copies.then(|| format!("the archive in {} ({})", archive.folder().display(), files::megabytes(archive.size())))
 }
 
 fn delete_files(folders: &Folders) -> Result<Option<String>> {
     let cache = (&folders.cache, inventory::cache_trees(&folders.cache));
-    let data = (&folders.data, vec![(folders.data.clone(), inventory::DATA)]);
+    let data = (&folders.data, inventory::data_trees(&folders.data));
     let (mut done, mut looked_in) = (Vec::new(), BTreeSet::new());
     for (folder, trees) in [cache, data] {
         let mut deleted = 0;

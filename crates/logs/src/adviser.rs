@@ -39,7 +39,7 @@ impl Adviser {
 
     /// Whether this session would get a brief by itself.
     pub fn carries_over(&self, summary: &Summary) -> bool {
-        let Summary { log: Log { agent, path }, parent, start_folder, client_version, .. } = summary;
+        let Summary { log: Log { agent, path, .. }, parent, start_folder, client_version, .. } = summary;
         let (carry, host) = (agent.adapter().carry(), &self.machine);
         self.is_carry_enabled
             && parent.is_none()

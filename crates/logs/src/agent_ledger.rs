@@ -12,7 +12,8 @@ use crate::Log;
 pub fn read_agent_ledger(log: &Log) -> AgentLedger {
     let mut ledger = AgentLedger::default();
     let Some(path) = log.agent.layout().savings_ledger(&log.path) else { return ledger };
-    let content = settings::agent_files::text(&path);
+    let file = Log { path, ..log.clone() };
+    let content = settings::agent_files::text_of(&file.path, file.open(0));
 
     // Two rows with the same text are two saves, so each repeat gets a key of its own.
     let mut repeats = HashMap::<u64, u64>::new();

@@ -1,10 +1,10 @@
 //! Feeds a brief's recorder, beginning in another log if the conversation does.
 
 use brief::{Origin, Recorder};
-use settings::{Root, Settings};
+use settings::Settings;
 use transcript::{Kind, Prefix, Reader};
 
-use crate::{Fold, Log, Step, short_id, source_of};
+use crate::{Fold, Log, Step, list_all, short_id};
 
 /// How many forks of forks are followed.
 const MAX_LOGS: usize = 16;
@@ -43,7 +43,6 @@ fn brief_of(prefix: &Prefix, later: &[&Log], settings: &Settings) -> Option<Stri
 }
 
 fn find(prefix: &Prefix, beside: &Log, settings: &Settings) -> Option<Log> {
-    let logs_in = |root: &Root| source_of(root.agent, &root.path).list(root, &root.path, &mut |_| {}).logs;
-    let mut logs = settings.roots.iter().filter(|root| root.agent == beside.agent).flat_map(logs_in);
-    logs.find(|found| beside.agent.layout().is_called(&found.log.path, &prefix.log)).map(|found| found.log)
+    let is_meant = |log: &Log| log.agent == beside.agent && log.agent.layout().is_called(&log.path, &prefix.log);
+    list_all(settings, &mut |_, _| {}).logs.into_iter().map(|found| found.log).find(is_meant)
 }

@@ -12,7 +12,7 @@ use transcript::hash;
 use crate::detail::DetailObservers;
 use crate::overview::OverviewObservers;
 use crate::tier::{Observers, Tier};
-use crate::{Detail, Log, Overview};
+use crate::{Detail, Forgotten, Log, Overview};
 
 /// Less than this is read again in a few milliseconds, which is cheaper than writing the state.
 const SAVE_EVERY_BYTES: u64 = 1 << 20;
@@ -93,7 +93,7 @@ impl<O: Observers> Recent<O> {
             .unwrap_or_else(|| Open::new(Tier::new(log, settings), fingerprint));
 
         open.tier.read_on(settings)?;
-        if let Err(error) = open.save_if_due(&files) {
+        if let Err(error) = open.save_if_due(&files, settings) {
             tracing::debug!("cannot save the state of {}, so it will be read again: {error}", log.path.display());
         }
         let answer = ask(&open.tier);
@@ -123,8 +123,10 @@ impl<O: Observers> Open<O> {
         Self { bytes_saved: tier.bytes_read(), tier, fingerprint, used_at: Instant::now() }
     }
 
-    fn save_if_due(&mut self, files: &DetailFiles) -> Result<()> {
-        if self.tier.bytes_read() - self.bytes_saved >= SAVE_EVERY_BYTES {
+    fn save_if_due(&mut self, files: &DetailFiles, settings: &Settings) -> Result<()> {
+        // A hook, or a user who names its path, can still ask about it.
+        let is_forgotten = || Forgotten::read(&settings.folders).contains(self.tier.fold().log());
+        if self.tier.bytes_read() - self.bytes_saved >= SAVE_EVERY_BYTES && !is_forgotten() {
             self.bytes_saved = self.tier.bytes_read();
             files.save(self.tier.fold().log().identity(), self.fingerprint, self.tier.to_bytes()?)?;
         }

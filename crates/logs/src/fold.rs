@@ -7,6 +7,7 @@ use hygiene::{Rules, Scorer};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use settings::{Checkout, Settings};
+use store::archive::About;
 use store::state::{ColumnTail, FoldState};
 use transcript::{Depth, Event, Host, LoggedActivity, Reader, hash};
 
@@ -44,7 +45,7 @@ pub struct Fold {
 impl Fold {
     pub fn new(log: Log, host: &dyn Host) -> Self {
         Self {
-            reader: Reader::new(log.agent, host, &log.path),
+            reader: log.reader(host),
             log,
             position: Position::default(),
             scorer: Scorer::default(),
@@ -98,6 +99,10 @@ impl Fold {
 
     /// Whether its agent's settings on `host` are those that the log was read under.
     pub fn has_settings_of(&self, host: &dyn Host) -> bool {
+        // An archived log's settings cannot change unless its stamp does.
+        if self.log.is_archived() || self.reader.has_kept_settings() {
+            return self.log.is_archived() && self.reader.has_kept_settings();
+        }
         let start_folder = self.reader.facts().start_folder.as_deref();
         self.log.agent.settings_digest(host, &self.log.path, start_folder) == self.reader.settings_digest()
     }
@@ -138,9 +143,18 @@ impl Fold {
         self.reader.set_stored_name(name.as_deref());
     }
 
-    /// Takes the project and the branch from the repository as it is now.
+    /// Takes the project and the branch from the repository as it is now, or was when the log was archived.
     pub(crate) fn look_at_checkout(&mut self) {
-        self.checkout = self.reader.facts().project_folder().map(Checkout::of);
+        self.checkout = match self.log.about() {
+            Some(About { project, branch, .. }) => {
+                project.map(|project| Checkout { project, branch, is_provisional: false })
+            }
+            None => self.reader.facts().project_folder().map(Checkout::of),
+        };
+    }
+
+    pub fn checkout(&self) -> Option<&Checkout> {
+        self.checkout.as_ref()
     }
 
     /// As [`Self::advance`] in full depth, for someone who asked about this log and is told if it cannot be read.

@@ -194,7 +194,7 @@ fn follows_like_one_pass(agent: Agent, acts: &[Act], changes: &[Change]) {
     let scratch = tempfile::tempdir().unwrap();
     let home = scratch.path().to_owned();
     let folders = Folders { config: home.clone(), cache: home.clone(), data: home.clone(), runtime: None, home };
-    let (settings, log) = (Settings::defaults(folders), Log { agent, path: scratch.path().join("conversation.jsonl") });
+    let (settings, log) = (Settings::defaults(folders), Log::new(agent, scratch.path().join("conversation.jsonl")));
     let fresh = || Fold::new(log.clone(), &settings.machine());
     let read = |mut fold: Fold| {
         fold.advance(&settings.machine(), &settings.rules, Depth::Verdicts, &mut |_| true).unwrap();

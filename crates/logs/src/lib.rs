@@ -2,10 +2,12 @@
 
 mod adviser;
 mod agent_ledger;
+mod archived;
 mod briefs;
 mod detail;
 mod details;
 mod fold;
+mod forgotten;
 mod jsonl;
 mod latest;
 mod local_time;
@@ -24,12 +26,13 @@ pub use agent_ledger::read_agent_ledger;
 pub use detail::Detail;
 pub use details::{Details, prune_details};
 pub use fold::{Fold, Observer, Step};
+pub use forgotten::Forgotten;
 pub use latest::Latest;
 pub use log::Log;
 pub use overview::Overview;
 pub use presence::{Presence, Whereabouts};
-pub use source::{Bookmark, Found, Listing, LogSource, Position, Record};
-pub use sources::source_of;
+pub use source::{Bookmark, Found, Listing, LogFinder, LogSource, Position, Record};
+pub use sources::{finder_of, list_all};
 pub use stamp::Stamp;
 pub use state::{SessionState, WaitingFor};
 pub use summary::{Session, Summary, project_name, short_id};

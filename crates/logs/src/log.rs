@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use settings::Root;
-use transcript::{Agent, Host};
+use transcript::{Agent, Host, Reader};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Log {
@@ -12,11 +12,26 @@ pub struct Log {
     /// What users are shown. Only the log's source knows whether a file has this name, so nothing else opens it.
     #[serde(with = "path_bytes")]
     pub path: PathBuf,
+    /// The folder of its copy in the archive, if it is read from there.
+    #[serde(with = "path_bytes::optional")]
+    pub copy: Option<PathBuf>,
 }
 
 impl Log {
-    pub(crate) fn stored_name(&self, host: &dyn Host, id: &str) -> Option<String> {
-        self.agent.layout().stored_name(host, &self.path, id)
+    pub fn new(agent: Agent, path: PathBuf) -> Self {
+        Self { agent, path, copy: None }
+    }
+
+    /// For its first record.
+    pub fn reader(&self, host: &dyn Host) -> Reader {
+        match self.about() {
+            Some(about) => Reader::with_settings(self.agent, &about.settings, &self.path),
+            None => Reader::new(self.agent, host, &self.path),
+        }
+    }
+
+    pub fn stored_name(&self, host: &dyn Host, id: &str) -> Option<String> {
+        self.about().map_or_else(|| self.agent.layout().stored_name(host, &self.path, id), |about| about.name)
     }
 
     pub fn is_under(&self, roots: &[Root]) -> bool {
@@ -43,5 +58,17 @@ mod path_bytes {
 
     pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
         Vec::deserialize(deserializer).map(|bytes| OsString::from_vec(bytes).into())
+    }
+
+    pub(super) mod optional {
+        use super::{Deserializer, Path, PathBuf, Serializer};
+
+        pub(crate) fn serialize<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+            super::serialize(path.as_deref().unwrap_or(Path::new("")), serializer)
+        }
+
+        pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<PathBuf>, D::Error> {
+            super::deserialize(deserializer).map(|path| Some(path).filter(|path| path != Path::new("")))
+        }
     }
 }

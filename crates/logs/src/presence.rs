@@ -1,5 +1,7 @@
 //! What a session's client is doing now. Its own files say that best, then our hook's note, and then the log.
 
+use std::path::PathBuf;
+
 use hygiene::{LIVE_FOR, Verdict};
 use jiff::{SignedDuration, Timestamp};
 use settings::{Settings, processes};
@@ -65,7 +67,7 @@ impl Summary {
 
     /// If not, the session counts as ended.
     pub fn may_be_open(&self, now: Timestamp) -> bool {
-        now.duration_since(self.last_sign()) < FORGOTTEN_AFTER
+        !self.log.is_archived() && now.duration_since(self.last_sign()) < FORGOTTEN_AFTER
     }
 }
 
@@ -78,7 +80,7 @@ pub struct Whereabouts {
 
 impl Whereabouts {
     pub fn of(session: &Session, settings: &Settings) -> Self {
-        let (agent, path) = (session.agent, session.log().path);
+        let (agent, path) = (session.agent, PathBuf::from(&session.path));
         let sighting = agent.adapter().signs().look(&settings.machine(), &path, &session.id, None);
         let note = ClientNotes::in_folder(&settings.folders.data).read(agent, &path).map(|note| note.content);
         let client = sighting.client.as_ref().or(note.as_ref().and_then(|note| note.client.as_ref()));

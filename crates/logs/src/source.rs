@@ -1,18 +1,14 @@
-//! Where sessions come from. A source finds logs and hands out their records, and never parses one.
+//! Where sessions come from. A finder lists logs and a source hands out their records; neither parses one.
 
 use std::io::{self, Read};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use settings::Root;
-use transcript::Agent;
 
 use crate::{Log, Stamp};
 
-pub trait LogSource: Sync {
-    /// Whether the root or log of `agent` at `path` is this source's, by the address alone.
-    fn holds(&self, agent: Agent, path: &Path) -> bool;
-
+pub trait LogFinder: Sync {
     /// The logs in and under `folder`, which lies in `root`.
     ///
     /// `enter` is told of each folder before it is listed, so that a watch set there misses nothing.
@@ -20,13 +16,12 @@ pub trait LogSource: Sync {
 
     /// The logs that may have changed with the file at `path`.
     fn affected_by(&self, root: &Root, path: &Path) -> Vec<Found>;
+}
 
-    /// The same for a session wherever its log is moved, and for every copy of the log.
-    fn identity(&self, log: &Log) -> u64;
-
+pub trait LogSource: Sync {
     fn exists(&self, log: &Log) -> bool;
 
-    /// Costs no read, and changes whenever the log does.
+    /// Costs next to nothing, and changes whenever the log does.
     fn stamp(&self, log: &Log) -> io::Result<Stamp>;
 
     /// Whether the log still begins with all that was read up to `position`.
@@ -41,11 +36,8 @@ pub trait LogSource: Sync {
     /// Where to read from to meet the record at `bookmark` after about `bytes` of others. The first may be cut short.
     fn position_before(&self, bookmark: Bookmark, bytes: u64) -> Position;
 
-    /// The log as its agent wrote it.
-    fn open(&self, log: &Log) -> io::Result<Box<dyn Read>>;
-
-    /// About the last `bytes` of that.
-    fn tail(&self, log: &Log, bytes: u64) -> io::Result<Vec<u8>>;
+    /// The log as its agent wrote it, from `offset` on.
+    fn open(&self, log: &Log, offset: u64) -> io::Result<Box<dyn Read>>;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,31 +1,53 @@
 //! Which source has which logs.
 
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use transcript::Agent;
+use settings::{Folders, Root, Settings};
+use transcript::{Agent, hash};
 
+use crate::archived::{self, ArchivedLogs};
 use crate::jsonl::{self, JsonlFiles};
-use crate::{Log, LogSource, Stamp};
-
-/// The one list of sources. Plain files come last, since they take any address.
-const SOURCES: &[&dyn LogSource] = &[&JsonlFiles];
+use crate::{Listing, Log, LogFinder, LogSource, Stamp};
 
 /// Enough to hold a call that was just made, after the output of the one before.
 const TAIL_BYTES: u64 = 512 << 10;
 
-/// The source of a root or a log.
-pub fn source_of(agent: Agent, path: &Path) -> &'static dyn LogSource {
-    SOURCES.iter().copied().find(|source| source.holds(agent, path)).unwrap_or(&JsonlFiles)
+pub fn finder_of(_root: &Root) -> &'static dyn LogFinder {
+    &JsonlFiles
+}
+
+/// The logs under all roots, and those that only the archive still has. `enter` is as for [`LogFinder::list`].
+pub fn list_all(settings: &Settings, enter: &mut dyn FnMut(&Root, &Path)) -> Listing {
+    let mut all = Listing::default();
+    for root in &settings.roots {
+        all.add(finder_of(root).list(root, &root.path, &mut |folder| enter(root, folder)));
+    }
+    all.add(archived::list(settings, &all.logs));
+    all
+}
+
+impl Listing {
+    fn add(&mut self, Self { logs, failures }: Self) {
+        self.logs.extend(logs);
+        self.failures.extend(failures);
+    }
 }
 
 impl Log {
     pub fn source(&self) -> &'static dyn LogSource {
-        source_of(self.agent, &self.path)
+        if self.is_archived() { &ArchivedLogs } else { &JsonlFiles }
     }
 
+    /// The same for a session wherever its log is moved, and for every copy of the log. `forgotten.jsonl` keeps it.
     pub fn identity(&self) -> u64 {
-        self.source().identity(self)
+        hash(format!("{} {}", self.agent, self.agent.layout().session_name(&self.path)))
+    }
+
+    /// The log as its agent wrote it, from `offset` on.
+    pub fn open(&self, offset: u64) -> io::Result<Box<dyn Read>> {
+        self.source().open(self, offset)
     }
 
     /// `None` if the log cannot be looked at.
@@ -46,8 +68,21 @@ impl Log {
 
     /// Whether the call with this id is among the log's last records.
     pub fn ends_with_call(&self, id: &str) -> bool {
-        let tail = self.source().tail(self, TAIL_BYTES).unwrap_or_default();
+        let mut tail = Vec::new();
+        let _ = self
+            .open(self.size().saturating_sub(TAIL_BYTES))
+            .and_then(|log| log.take(TAIL_BYTES).read_to_end(&mut tail));
         memchr::memmem::find(&tail, format!("\"{id}\"").as_bytes()).is_some()
+    }
+
+    /// As [`Self::recognise`], also for a log that only the archive still has.
+    pub fn at(path: &Path, folders: &Folders) -> Result<Self> {
+        let path = std::path::absolute(path)?;
+        let in_archive = |&agent: &Agent| {
+            let paths = [Some(path.clone()), agent.layout().log_in(&path)].into_iter().flatten();
+            paths.filter_map(|path| Self::new(agent, path).located(folders)).find(Self::is_archived)
+        };
+        Agent::ALL.iter().find_map(in_archive).map_or_else(|| Self::recognise(&path), Ok)
     }
 
     /// The log in the file that a user names, with its agent told from its content. A session's folder will do too.
@@ -56,7 +91,7 @@ impl Log {
         let path = std::path::absolute(inner.as_deref().unwrap_or(path))?;
         let shown = path.display();
         match jsonl::agent_of(&path).with_context(|| format!("cannot read {shown}"))? {
-            Some(agent) => Ok(Self { agent, path }),
+            Some(agent) => Ok(Self::new(agent, path)),
             None if path.metadata()?.len() == 0 => {
                 bail!("{shown} is empty; try again once the agent has written to it")
             }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stamp {
     /// Tells the file from one that takes its place.
-    pub(crate) file: u64,
+    pub file: u64,
     pub size: u64,
     modified_nanos: i64,
     /// Tools that keep a file's times cannot keep this one.
@@ -30,6 +30,17 @@ impl Stamp {
             modified_nanos: nanos(found.mtime(), found.mtime_nsec()),
             changed_nanos: nanos(found.ctime(), found.ctime_nsec()),
         }
+    }
+
+    /// For a log that is no file of its own. `version` changes whenever it does.
+    pub(crate) fn of_content(version: u64, size: u64, modified: Timestamp) -> Self {
+        let modified_nanos = modified.as_nanosecond().try_into().unwrap_or_default();
+        Self { file: 0, size, modified_nanos, changed_nanos: version as i64 }
+    }
+
+    /// Stands for one or more stamps.
+    pub fn digest(stamps: &impl Serialize) -> u64 {
+        transcript::hash(postcard::to_stdvec(stamps).unwrap_or_default())
     }
 
     pub fn at(path: &Path) -> Option<Self> {

@@ -3,6 +3,7 @@
 use hygiene::{Context, Judgement, Standing, Worst};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use settings::Folders;
 use transcript::{Activity, Agent, Host, LoggedActivity, Omissions, hash};
 use ts_rs::TS;
 
@@ -46,6 +47,8 @@ pub struct Session {
     pub branch: Option<String>,
     pub model: Option<String>,
     pub path: String,
+    /// Whether the log at `path` is gone, so that only the archive has the session.
+    pub archived: bool,
     #[ts(type = "string")]
     pub last_active: Timestamp,
     pub state: SessionState,
@@ -67,14 +70,16 @@ pub struct Session {
 impl Summary {
     /// Whether the agent's other files still say of this session what they said when its log was read.
     pub fn agrees_with(&self, host: &dyn Host) -> bool {
-        let Log { agent, path } = &self.log;
-        self.settings_digest == agent.settings_digest(host, path, self.start_folder.as_deref())
-            && self.name_digest == hash(self.log.stored_name(host, &self.id).unwrap_or_default())
+        let Log { agent, path, .. } = &self.log;
+        self.log.is_archived()
+            || self.settings_digest == agent.settings_digest(host, path, self.start_folder.as_deref())
+                && self.name_digest == hash(self.log.stored_name(host, &self.id).unwrap_or_default())
     }
 
     /// Lets a LaunchAgent look at the session's project. Returns whether the log may be due for another reading.
     pub fn admit_project(&self) -> bool {
-        self.start_folder.as_ref().is_some_and(|folder| settings::privacy::admit(folder.as_ref()))
+        !self.log.is_archived()
+            && self.start_folder.as_ref().is_some_and(|folder| settings::privacy::admit(folder.as_ref()))
     }
 
     /// Subagents are no sessions, and nor are the empty files that agents leave behind.
@@ -83,7 +88,7 @@ impl Summary {
     }
 
     pub fn is_live(&self, now: Timestamp) -> bool {
-        hygiene::is_live(self.turns, self.last_active, now)
+        !self.log.is_archived() && hygiene::is_live(self.turns, self.last_active, now)
     }
 
     pub(crate) fn session(&self, advice: Option<String>, activity: Activity) -> Session {
@@ -98,6 +103,7 @@ impl Summary {
             branch: self.branch.clone(),
             model: self.model.clone(),
             path: self.log.path.to_string_lossy().into_owned(),
+            archived: self.log.is_archived(),
             last_active: self.last_active,
             state,
             waiting_for,
@@ -115,12 +121,13 @@ impl Summary {
 }
 
 impl Session {
-    pub fn log(&self) -> Log {
-        Log { agent: self.agent, path: self.path.clone().into() }
+    pub fn log(&self, folders: &Folders) -> Log {
+        let log = Log::new(self.agent, self.path.clone().into());
+        if self.archived { log.in_archive(folders) } else { log }
     }
 
     pub fn is_live(&self, now: Timestamp) -> bool {
-        hygiene::is_live(self.turns, self.last_active, now)
+        !self.archived && hygiene::is_live(self.turns, self.last_active, now)
     }
 
     pub fn short_id(&self) -> &str {

@@ -21,6 +21,7 @@ pub mod stream;
 mod subject;
 mod terms;
 
+pub use catalog::Progress;
 pub use client::{Client, OnProgress};
 pub use context::QueryContext;
 pub use daemon_status::DaemonStatus;
@@ -34,3 +35,4 @@ pub use route::{Request, Route};
 pub use saved::Saved;
 pub use socket::events as daemon_events;
 pub use subject::Subject;
+pub use terms::Terms;

@@ -52,6 +52,11 @@ impl Period {
         self.since.map_or(Timestamp::MIN, |Since(start)| start)..=self.until.map_or(Timestamp::MAX, |Until(end)| end)
     }
 
+    /// How many days ago it begins, rounded to the nearest.
+    pub fn days_back(self) -> u64 {
+        ((Timestamp::now().duration_since(*self.range().start()).as_hours() + 12) / 24).try_into().unwrap_or(0)
+    }
+
     pub(crate) fn contains(self, time: Timestamp) -> bool {
         self.range().contains(&time)
     }
@@ -67,6 +72,12 @@ impl TryFrom<Ends> for Period {
 
     fn try_from(Ends { since, until }: Ends) -> Result<Self, String> {
         Self::new(since, until)
+    }
+}
+
+impl Since {
+    pub fn instant(self) -> Timestamp {
+        self.0
     }
 }
 

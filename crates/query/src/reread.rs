@@ -6,8 +6,9 @@
 use std::collections::HashMap;
 
 use logs::{Bookmark, Log, Position};
+use settings::Settings;
 use store::index::{IndexedLog, Passage};
-use transcript::{Depth, Host, Reader};
+use transcript::{Depth, Host};
 
 use crate::snippet::{Fit, best_stretch};
 use crate::terms::Terms;
@@ -35,15 +36,18 @@ impl Sought<'_> {
 }
 
 /// The snippet of each passage, in order. One has none only if its log has changed since it was indexed.
-pub(crate) fn snippets(found: &[(&IndexedLog, Passage)], terms: &Terms, host: &dyn Host) -> Vec<Option<String>> {
+pub(crate) fn snippets(found: &[(&IndexedLog, Passage)], terms: &Terms, settings: &Settings) -> Vec<Option<String>> {
     let mut sought: Vec<Sought<'_>> =
         found.iter().map(|(_, passage)| Sought { passage, snippet: None, is_found: false }).collect();
     let mut by_log: HashMap<Log, Vec<&mut Sought<'_>>> = HashMap::new();
     for ((log, _), one) in found.iter().zip(&mut sought) {
-        by_log.entry(Log { agent: log.agent, path: log.path.clone() }).or_default().push(one);
+        by_log.entry(Log::new(log.agent, log.path.clone())).or_default().push(one);
     }
+    let machine = settings.machine();
     for (log, of_log) in by_log {
-        seek(&log, of_log, terms, host);
+        if let Some(log) = log.located(&settings.folders) {
+            seek(&log, of_log, terms, &machine);
+        }
     }
     sought.into_iter().map(|one| one.snippet.map(|(_, snippet)| snippet)).collect()
 }
@@ -66,7 +70,7 @@ fn seek(log: &Log, mut sought: Vec<&mut Sought<'_>>, terms: &Terms, host: &dyn H
 /// Reads from `start` to the last of `sought`, which are in the log's order.
 fn read(log: &Log, mut start: Position, sought: &mut [&mut Sought<'_>], terms: &Terms, host: &dyn Host) {
     let Some(last) = sought.last().map(|one| one.passage.bookmark) else { return };
-    let mut reader = Reader::new(log.agent, host, &log.path);
+    let mut reader = log.reader(host);
     // A log that cannot be read any more costs only its own hits.
     let _ = log.source().read(log, &mut start, &mut |record| {
         let Bookmark(here) = record.bookmark;

@@ -20,11 +20,22 @@ pub(crate) enum Fit {
 
 /// The stretch of `text` that has all the terms in a row, or else the most of them.
 pub(crate) fn best_stretch(text: &str, terms: &Terms) -> (Fit, String) {
-    let (fit, first) = terms.start_of_row(text).map_or_else(|| densest(text, terms), |start| (Fit::InARow, start));
+    let (fit, first) = best_start(text, terms);
     let lead = text.floor_char_boundary(first.saturating_sub(BYTES_BEFORE));
     let start = if lead == 0 { 0 } else { text[lead..first].find(' ').map_or(lead, |space| lead + space) };
     let cut = if start > 0 { "…" } else { "" };
     (fit, format!("{cut}{}", one_line(&text[start..], SNIPPET_WIDTH)))
+}
+
+impl Terms {
+    /// Where that stretch has its first word; `None` if `text` has none.
+    pub fn best_place(&self, text: &str) -> Option<usize> {
+        Some(best_start(text, self)).filter(|&(fit, _)| fit != Fit::Scattered(0)).map(|(_, start)| start)
+    }
+}
+
+fn best_start(text: &str, terms: &Terms) -> (Fit, usize) {
+    terms.start_of_row(text).map_or_else(|| densest(text, terms), |start| (Fit::InARow, start))
 }
 
 fn densest(text: &str, terms: &Terms) -> (Fit, usize) {

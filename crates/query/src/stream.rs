@@ -95,7 +95,7 @@ pub fn raw(log: &Log, follows: bool, out: &mut dyn Write) -> Result<()> {
     let unreadable = || format!("cannot read {}", log.path.display());
     let source = log.source();
     if !follows {
-        return Ok(io::copy(&mut source.open(log).with_context(unreadable)?, out).map(drop)?);
+        return Ok(io::copy(&mut log.open(0).with_context(unreadable)?, out).map(drop)?);
     }
     // Of a log that is written again, only the lines that are new are printed.
     let (mut position, mut printed, mut is_rewritten) = (Position::default(), HashSet::new(), false);

@@ -41,9 +41,13 @@ impl Term {
 }
 
 /// The single words of a search, in order.
-pub(crate) struct Terms(Vec<Term>);
+pub struct Terms(Vec<Term>);
 
 impl Terms {
+    pub fn parse(query: &str) -> Self {
+        Self::of(&phrases(query))
+    }
+
     pub(crate) fn of(phrases: &[Phrase]) -> Self {
         let mut terms = Vec::new();
         for Phrase { text, is_prefix } in phrases {
@@ -59,7 +63,7 @@ impl Terms {
     }
 
     /// Each place where a term stands in `text`, with the term's index.
-    pub(crate) fn places(&self, text: &str) -> impl Iterator<Item = (Range<usize>, usize)> {
+    pub fn places(&self, text: &str) -> impl Iterator<Item = (Range<usize>, usize)> {
         words(text).filter_map(|(place, word)| Some((place, self.0.iter().position(|term| term.matches(word))?)))
     }
 

@@ -26,8 +26,13 @@ pub fn passed_over() -> Vec<(PathBuf, String)> {
 
 /// The start of a file, as far as it is within the limit. Empty if it is missing.
 pub fn text(path: &Path) -> String {
+    text_of(path, open_regular(path))
+}
+
+/// The same for a file that the caller has opened.
+pub fn text_of(path: &Path, file: io::Result<impl Read>) -> String {
     let mut bytes = Vec::new();
-    let read = open_regular(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+    let read = file.and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
     let is_whole = bytes.len() as u64 <= MAX_BYTES;
     let cut_off = || io::Error::other(format!("only its first {} MiB are read", MAX_BYTES >> 20));
     note(path, read.and_then(|_| is_whole.then_some(()).ok_or_else(cut_off)));

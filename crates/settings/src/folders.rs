@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use directories::{BaseDirs, ProjectDirs};
+use store::archive::Archive;
 
 /// `sun_path` has 104 bytes on macOS and 108 on Linux.
 const LONGEST_SOCKET_PATH: usize = 100;
@@ -34,6 +35,10 @@ impl Folders {
 
     pub fn config_file(&self) -> PathBuf {
         self.config.join("config.toml")
+    }
+
+    pub fn archive(&self) -> Archive {
+        Archive::new(&self.data, &self.home)
     }
 
     /// Held by the running daemon, which writes the path of its socket into it.

@@ -6,14 +6,16 @@ use transcript::{Agent, Host, hash};
 use crate::{Folders, Root, Settings};
 
 impl Settings {
-    /// Differs between any two configs or time zones under which the same log could be scored or priced differently.
+    /// Differs between any two configs or time zones under which the same log could be scored or priced differently,
+    /// and after a `forget`.
     pub fn rules_hash(&self) -> u64 {
-        hash(format!("{:?}", self.rules)) ^ self.time_zone_hash
+        hash(format!("{:?}", self.rules)) ^ self.time_zone_hash ^ self.forgotten_version
     }
 
     /// As comparing [`Self::rules_hash`], and quicker.
     pub fn has_rules_of(&self, other: &Self) -> bool {
-        (&self.rules, self.time_zone_hash) == (&other.rules, other.time_zone_hash)
+        (&self.rules, self.time_zone_hash, self.forgotten_version)
+            == (&other.rules, other.time_zone_hash, other.forgotten_version)
     }
 
     /// Of the time zone, and of all in the config that an answer depends on, apart from the roots.

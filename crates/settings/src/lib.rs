@@ -13,7 +13,9 @@ mod settings;
 mod time_zone;
 mod toml_size;
 
-pub use config::{CarrySettings, ConfigError, GuardSettings, NudgeSettings, QuietHours, SearchSettings, SelectorName};
+pub use config::{
+    ArchiveSettings, CarrySettings, ConfigError, GuardSettings, NudgeSettings, QuietHours, SearchSettings, SelectorName,
+};
 pub use folders::Folders;
 pub use machine::{Machine, is_this_program, variables};
 pub use project::{Checkout, ProjectPattern};

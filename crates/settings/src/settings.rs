@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use hygiene::Rules;
 
 use serde::{Deserialize, Serialize};
+use store::forgotten::ForgottenList;
 use transcript::{Agent, Host};
 
-use crate::config::{CarrySettings, ConfigError, ConfigFile, GuardSettings, NudgeSettings, SearchSettings};
+use crate::config::{
+    ArchiveSettings, CarrySettings, ConfigError, ConfigFile, GuardSettings, NudgeSettings, SearchSettings,
+};
 use crate::time_zone::time_zone_hash;
 use crate::{Folders, Machine};
 
@@ -27,6 +30,10 @@ pub struct Settings {
     pub carry: CarrySettings,
     pub search: SearchSettings,
     pub guard: GuardSettings,
+    /// `None` while a broken config hides which projects are to be left out.
+    pub archive: Option<ArchiveSettings>,
+    /// Changes with each `forget`, after which no cache may keep what it has.
+    pub forgotten_version: u64,
     /// Stands for the time zone, which decides what some logs say and where days begin.
     pub time_zone_hash: u64,
 }
@@ -44,7 +51,7 @@ impl Settings {
             Err(error) => {
                 let text = ConfigFile::read_leniently(&folders.config_file());
                 let (carry, nudge) = (CarrySettings::salvage(text.as_deref()), NudgeSettings::salvage(text.as_deref()));
-                (Self { carry, nudge, ..Self::defaults(folders) }, Some(error))
+                (Self { carry, nudge, archive: None, ..Self::defaults(folders) }, Some(error))
             }
         }
     }
@@ -69,8 +76,20 @@ impl Settings {
             }
         }
         let rules = file.rules();
-        let ConfigFile { nudge, carry, search, guard, .. } = file;
-        Self { folders, roots, rules, nudge, carry, search, guard, time_zone_hash: time_zone_hash() }
+        let ConfigFile { nudge, carry, search, guard, archive, .. } = file;
+        let (archive, forgotten_version) = (Some(archive), ForgottenList::in_folder(&folders.data).version());
+        Self {
+            folders,
+            roots,
+            rules,
+            nudge,
+            carry,
+            search,
+            guard,
+            archive,
+            forgotten_version,
+            time_zone_hash: time_zone_hash(),
+        }
     }
 
     pub fn machine(&self) -> Machine {

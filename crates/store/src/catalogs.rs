@@ -3,6 +3,7 @@
 //! Two environments that share a cache folder may find other logs, or score them differently. So each has its own.
 
 use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -49,4 +50,14 @@ impl CatalogFolder {
             }
         }
     }
+}
+
+/// Deletes every cache that may quote a session. A daemon's verdicts stay, since only it can empty them.
+pub fn erase_all(cache: &Path) -> io::Result<()> {
+    for folder in inventory::catalog_folders(cache).into_iter().chain([cache.to_owned()]) {
+        let lock = folder.join(LOCK).exists().then(|| Lock::take(&folder.join(LOCK), Duration::ZERO)).transpose()?;
+        let is_held = matches!(lock, Some(None));
+        inventory::delete(&folder, if is_held { inventory::INDEX } else { inventory::CATALOG })?;
+    }
+    inventory::delete(cache, inventory::FOLDS).map(drop)
 }

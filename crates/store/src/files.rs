@@ -109,6 +109,10 @@ pub fn size_of(folder: &Path) -> u64 {
     entries.flat_map(size).sum()
 }
 
+pub fn megabytes(bytes: u64) -> String {
+    format!("{:.1} MB", bytes as f64 / 1e6)
+}
+
 /// An exclusive lock that the system releases when its process ends, however it ends.
 #[derive(Debug)]
 pub struct Lock {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::archive::Switch;
 use crate::record;
 use crate::setups::Register;
 use crate::silence::Silence;
@@ -12,6 +13,7 @@ pub fn unreadable_files(data: &Path) -> Vec<String> {
     let windows = ReportedWindows::in_folder(data);
     let mut tried =
         vec![(Silence::path(data), Silence::try_read(data).err()), (windows.path().to_owned(), windows.read().err())];
+    tried.push((Switch::path(data), Switch::try_read(data).err()));
     let registers = [Register::of_changed(data), Register::without_carry(data)];
     tried.extend(registers.map(|register| (register.path().to_owned(), register.read().err())));
 

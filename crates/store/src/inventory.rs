@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use regex::Regex;
+use transcript::Agent;
 
 use crate::files;
 
@@ -14,16 +15,24 @@ pub(crate) type Names = &'static [&'static str];
 pub type Tree = &'static [(&'static str, Names)];
 
 const CACHE: Tree = &[(CATALOGS, &[]), ("details", DETAILS), ("overviews", DETAILS), ("", &[r"console\.html"])];
+pub(crate) const FOLDS: Tree = &[("details", DETAILS), ("overviews", DETAILS)];
 
 /// Holds a folder for each environment.
 pub(crate) const CATALOGS: &str = "catalogs";
 pub(crate) const CATALOG: Tree = &[
     ("verdicts/blobs", SLED_BLOBS),
     ("verdicts", SLED_FILES),
-    ("", &[r"index\.(sqlite|sqlite-wal|sqlite-shm|sqlite-journal|lock)", r"verdicts\.(lock|probe)"]),
+    ("", &[INDEX_FILES, r"index\.lock", r"verdicts\.(lock|probe)"]),
 ];
+pub(crate) const INDEX: Tree = &[("", &[INDEX_FILES])];
+const INDEX_FILES: &str = r"index\.sqlite(-wal|-shm|-journal)?";
 
-pub const DATA: Tree = &[
+/// Holds a folder for each agent, and in those one for each log.
+pub(crate) const ARCHIVE: &str = "archive";
+pub(crate) const COPY: Tree = &[("", &[r"[0-9]+-[0-9A-Za-z_.-]+\.zst", r"manifest\.json"])];
+
+const DATA: Tree = &[
+    (ARCHIVE, &[r"archive\.lock"]),
     ("outputs", &[r"\.?[0-9a-f]{12}", r"\.expired"]),
     ("carry", CARRY),
     ("clients", CLIENTS),
@@ -31,10 +40,10 @@ pub const DATA: Tree = &[
     (
         "",
         &[
-            r"(ledger|recalls|nudges)\.jsonl",
+            r"(forgotten|ledger|recalls|nudges)\.jsonl",
             r"ledger(-older\.jsonl\.zst|\.lock)",
-            r"(setup|setup-no-carry|silence|windows)\.json",
-            r"(daemon|hook|nudges|setup|silence|windows)\.lock",
+            r"(archive|setup|setup-no-carry|silence|windows)\.json",
+            r"(archive|daemon|hook|nudges|setup|silence|windows)\.lock",
         ],
     ),
 ];
@@ -56,8 +65,35 @@ pub fn cache_trees(cache: &Path) -> Vec<(PathBuf, Tree)> {
     catalogs.map(|folder| (folder, CATALOG)).chain([(cache.to_owned(), CACHE)]).collect()
 }
 
+/// The same for the `data` folder.
+pub fn data_trees(data: &Path) -> Vec<(PathBuf, Tree)> {
+    let mut trees: Vec<(PathBuf, Tree)> = Vec::new();
+    for folder in Agent::ALL.iter().map(|agent| data.join(ARCHIVE).join(agent.name())) {
+        trees.extend(copy_folders(&folder).into_iter().map(|copy| (copy, COPY)));
+        trees.push((folder, &[("", &[])]));
+    }
+    trees.push((data.to_owned(), DATA));
+    trees
+}
+
+/// Those in the archive's folder of one agent.
+pub(crate) fn copy_folders(folder: &Path) -> Vec<PathBuf> {
+    let is_copy = |entry: &fs::DirEntry| {
+        entry
+            .file_name()
+            .to_str()
+            .and_then(|name| name.rsplit_once('-'))
+            .is_some_and(|(_, end)| is_hash(end.as_bytes()))
+            && entry.file_type().is_ok_and(|kind| kind.is_dir())
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().filter(is_copy).map(|entry| entry.path()).collect()
+}
+
+fn is_hash(name: &[u8]) -> bool {
+    name.len() == 16 && name.iter().all(u8::is_ascii_hexdigit)
+}
+
 pub(crate) fn catalog_folders(cache: &Path) -> Vec<PathBuf> {
-    let is_hash = |name: &[u8]| name.len() == 16 && name.iter().all(u8::is_ascii_hexdigit);
     let mut folders = files::list(&cache.join(CATALOGS));
     folders.retain(|path| !path.is_symlink() && path.file_name().is_some_and(|name| is_hash(name.as_encoded_bytes())));
     folders

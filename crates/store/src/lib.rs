@@ -1,10 +1,12 @@
 //! What agentgem keeps on disk. `docs/storage.md` describes each file.
 
+pub mod archive;
 pub mod carry;
 pub mod catalogs;
 pub mod clients;
 pub mod details;
 pub mod files;
+pub mod forgotten;
 pub mod guard_ledger;
 pub mod health;
 pub mod index;

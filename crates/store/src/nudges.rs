@@ -1,5 +1,6 @@
 //! The record of nudges, kept apart from the caches so that neither a crash nor a rebuild repeats one.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -133,6 +134,20 @@ impl NudgeLog {
         // The entry is in, and a caller that saw an error would add it again. The next one tries the cut anew.
         let _ = self.cut_if_large();
         Ok(())
+    }
+
+    /// Removes the lines that name one of these sessions, torn ones too.
+    pub fn forget(&self, sessions: &HashSet<&str>) -> io::Result<()> {
+        let _lock = Lock::wait(&self.path.with_extension("lock"))?;
+        let content = files::read_if_present(&self.path)?;
+        let content = String::from_utf8_lossy(&content);
+        let session_of = |line: &str| {
+            let (_, rest) = line.split_once(r#""session":"#)?;
+            String::deserialize(&mut serde_json::Deserializer::from_str(rest)).ok()
+        };
+        let stays = |line: &&str| session_of(line).is_none_or(|session| !sessions.contains(session.as_str()));
+        let staying: String = content.split_inclusive('\n').filter(stays).collect();
+        if staying.len() < content.len() { files::replace(&self.path, staying.as_bytes()) } else { Ok(()) }
     }
 
     fn cut_if_large(&self) -> io::Result<()> {

@@ -121,7 +121,7 @@ impl Outputs {
         Ok(SavedOutput { file, size, is_finished })
     }
 
-    fn remove(&self, id: OutputId) {
+    pub fn remove(&self, id: OutputId) {
         let _ = fs::remove_file(self.path(id));
         let _ = fs::remove_file(self.checksum_path(id));
     }

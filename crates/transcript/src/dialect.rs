@@ -20,7 +20,8 @@ use crate::{
 pub(crate) trait Dialect: Default + Serialize + DeserializeOwned {
     const PROFILE: Profile;
 
-    /// What the agent's own files say about a session, besides its log.
+    /// What the agent's own files say about a session, besides its log. The archive keeps it as JSON, so a field's name and
+    /// meaning stay for good, and a new one needs a default.
     type Settings: Default + Serialize + DeserializeOwned;
 
     /// Whether `record` can only be this agent's.

@@ -44,6 +44,16 @@ pub trait Layout: Sync {
         None
     }
 
+    /// The session's other files that we read, relative to the folder of its log.
+    fn side_files(&self, _log: &Path) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// After how many days the agent deletes a log under `root`, if it ever does.
+    fn retention_days(&self, _host: &dyn Host, _root: &Path) -> Option<u64> {
+        None
+    }
+
     /// The log that `folder` would hold, if the agent gives each session a folder.
     fn log_in(&self, _folder: &Path) -> Option<PathBuf> {
         None

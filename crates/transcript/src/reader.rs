@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::address::Numbering;
-use crate::agents::DialectState;
+use crate::agents::{DialectState, SettingsSource};
 use crate::decode::{lossy, trim};
 use crate::dialect::{Out, Unreadable};
 use crate::limits::{MAX_EVENTS, MAX_TURNS};
@@ -20,16 +20,30 @@ pub struct Reader {
     omissions: Omissions,
     events: usize,
     numbering: Numbering,
+    has_kept_settings: bool,
     #[serde(skip)]
     pub seen: Seen,
 }
 
 impl Reader {
     pub fn new(agent: Agent, host: &dyn Host, log: &Path) -> Self {
-        let mut facts = Facts::default();
-        let state = DialectState::begin(agent, host, log, &mut facts);
+        Self::begin(agent, SettingsSource::Host(host), log)
+    }
+
+    /// Reads under what [`Agent::settings`] once gave, whatever the agent's files say by now.
+    pub fn with_settings(agent: Agent, settings: &serde_json::Value, log: &Path) -> Self {
+        Self::begin(agent, SettingsSource::Kept(settings), log)
+    }
+
+    fn begin(agent: Agent, source: SettingsSource<'_>, log: &Path) -> Self {
+        let (mut facts, has_kept_settings) = (Facts::default(), matches!(source, SettingsSource::Kept(_)));
+        let state = DialectState::begin(agent, source, log, &mut facts);
         let (omissions, numbering, seen) = Default::default();
-        Self { agent, facts, state, omissions, events: 0, numbering, seen }
+        Self { agent, facts, state, omissions, events: 0, numbering, has_kept_settings, seen }
+    }
+
+    pub fn has_kept_settings(&self) -> bool {
+        self.has_kept_settings
     }
 
     pub fn agent(&self) -> Agent {
@@ -121,7 +135,7 @@ impl Reader {
             event.address = self.numbering.next(event.address.turn);
         }
         self.events += events.len();
-        if !knew_folder && self.facts.start_folder.is_some() {
+        if !knew_folder && self.facts.start_folder.is_some() && !self.has_kept_settings {
             self.state.load_settings(host, log, self.facts.start_folder.as_deref());
         }
         events.iter().for_each(|event| sink(event, self));

@@ -59,7 +59,7 @@ impl Session {
             Agent::Codex => format!("rollout-2026-01-02T03-04-05-{id}.jsonl"),
             Agent::Pi => format!("2026-01-02T03-04-05-000Z_{id}.jsonl"),
         };
-        Log { agent: self.agent, path: home.join(format!("logs/{}/{name}", self.folder)) }
+        Log::new(self.agent, home.join(format!("logs/{}/{name}", self.folder)))
     }
 
     /// It names no parent, so nothing but its turns tells a fork from any other session.

@@ -10,8 +10,8 @@ use query::By;
 use crate::arguments::{List, SessionArg};
 use crate::commands::sessions::Sort;
 use crate::commands::{
-    console, demo, doctor, embedded, focus, guard, handoff, mcp, recall, report, run, service, setup, show, silence,
-    status, uninstall, warm,
+    archive, console, demo, doctor, embedded, focus, forget, guard, handoff, mcp, recall, report, run, service, setup,
+    show, silence, status, uninstall, warm,
 };
 
 const FIRST_STEPS: &str = "To begin, watch `agentgem demo`, then run `agentgem service install --now`.";
@@ -21,6 +21,8 @@ pub(super) const WITHOUT_JSON: &[&str] = &[
     "focus",
     "snooze",
     "mute",
+    "restore",
+    "forget",
     "run",
     "recall",
     "install",
@@ -101,6 +103,11 @@ pub(crate) enum Command {
         #[command(flatten)]
         list: List,
     },
+    /// Keep sessions after their agents have deleted them
+    #[command(subcommand)]
+    Archive(archive::Action),
+    /// Delete all that agentgem keeps of some sessions
+    Forget(forget::Arguments),
     /// List the nudges sent and missed
     Nudges {
         #[command(flatten)]

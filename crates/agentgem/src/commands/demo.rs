@@ -52,7 +52,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     service::stop_daemon(&stage.settings.folders)?;
     played?;
 
-    let report = Client::new(stage.settings).ask(&ReportQuery(Log { agent: Agent::Claude, path: stage.log }.into()))?;
+    let report = Client::new(stage.settings).ask(&ReportQuery(Log::new(Agent::Claude, stage.log).into()))?;
     if json {
         return app::print_json(&report, true);
     }

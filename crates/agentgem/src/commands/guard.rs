@@ -71,7 +71,10 @@ fn replay(
 
     let sessions = app.sessions(Filter { agent, limit: Some(0), ..Filter::default() })?;
     let replays = sessions.iter().progress().filter(|session| session.turns > 0).filter_map(|session| {
-        app.client.ask(&question(session.log())).inspect_err(|error| tracing::warn!("left out: {error:#}")).ok()
+        app.client
+            .ask(&question(session.log(&app.settings().folders)))
+            .inspect_err(|error| tracing::warn!("left out: {error:#}"))
+            .ok()
     });
     let replays: AllReplays = replays.collect();
     app.show(&replays, |all| match agent {

@@ -1,11 +1,13 @@
 //! A module for each command, or family of commands: its own arguments, and what it asks and shows.
 
+pub(crate) mod archive;
 pub(crate) mod console;
 pub(crate) mod context;
 pub(crate) mod demo;
 pub(crate) mod doctor;
 pub(crate) mod embedded;
 pub(crate) mod focus;
+pub(crate) mod forget;
 pub(crate) mod guard;
 pub(crate) mod handoff;
 pub(crate) mod manual;

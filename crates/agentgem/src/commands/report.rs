@@ -70,6 +70,7 @@ pub(crate) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
 fn sheet(Report { session, timeline, .. }: &Report, quotes: bool) -> Sheet<'_> {
     let byline = [
         Some(format!("{} {}", session.agent.profile().title, session.short_id())),
+        session.archived.then(|| "archived".to_owned()),
         session.model.clone(),
         Some(counted(session.turns, "turn")),
         Some(words::local(session.last_active, "%Y-%m-%d")),

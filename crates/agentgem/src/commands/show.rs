@@ -7,17 +7,17 @@ use anyhow::Result;
 use clap::Args;
 use logs::Log;
 use query::stream::{self, Selection};
-use query::{Client, LookaheadQuery, MapQuery};
+use query::{Client, LookaheadQuery, MapQuery, Terms};
 use settings::Settings;
 use transcript::Address;
 
 use crate::app::{self, App};
-use crate::arguments::SessionArg;
+use crate::arguments::{SessionArg, misuse};
 use crate::range::parse_range;
 use crate::view;
 use crate::view::events::JsonEvents;
 use crate::view::pager::Pager;
-use crate::view::transcript::{PendingLookahead, Printer};
+use crate::view::transcript::{ChosenEntry, PendingLookahead, Printer};
 
 /// A log up to this size is read ahead in less time than a person notices.
 const LARGEST_AWAITED: u64 = 24 << 20;
@@ -26,9 +26,12 @@ const LARGEST_AWAITED: u64 = 24 << 20;
 pub(crate) struct Arguments {
     #[command(flatten)]
     session: SessionArg,
-    /// Only this turn, or these: 12, 12-20 or 12-; with 12.3, its third entry is marked and shown whole
+    /// Only this turn, or these: 12, 12-20 or 12-; 12.3 is its third entry alone, shown whole
     #[arg(long, value_name = "A-B", value_parser = parse_turns, conflicts_with_all = ["raw", "map"])]
     turn: Option<Turns>,
+    /// With an entry, only its lines around these words, written as for search
+    #[arg(long, value_name = "WORDS", requires = "turn", conflicts_with_all = ["full", "json"], allow_hyphen_values = true)]
+    find: Option<String>,
     /// Fold nothing, and leave out no repeat
     #[arg(long, conflicts_with_all = ["raw", "map"])]
     full: bool,
@@ -69,6 +72,9 @@ pub(crate) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
 
     let (settings, chosen) = (app.settings(), arguments.turn.as_ref());
     let (turns, entry) = (chosen.map(|turns| turns.range.clone()), chosen.and_then(|turns| turns.entry));
+    if arguments.find.is_some() && entry.is_none() {
+        misuse("--find looks within one entry; give its address, as in --turn 12.3").exit();
+    }
     let selection = Selection { turns, entry, follows: arguments.follow };
     if app.json {
         let mut events = JsonEvents::new(BufWriter::new(io::stdout().lock()), arguments.follow);
@@ -77,7 +83,8 @@ pub(crate) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
     }
     let mut pager = Pager::open(!arguments.follow);
     let lookahead = look_ahead(log.clone(), settings.clone());
-    let mut printer = Printer::new(pager.is_coloured(), &mut pager, lookahead, arguments.full, entry);
+    let chosen = entry.map(|address| ChosenEntry { address, words: arguments.find.as_deref().map(Terms::parse) });
+    let mut printer = Printer::new(pager.is_coloured(), &mut pager, lookahead, arguments.full, chosen);
     let ending = stream::events(log, settings, &selection, &mut printer)?;
     Ok(printer.finish(ending.skipped_lines, arguments.turn.is_none())?)
 }

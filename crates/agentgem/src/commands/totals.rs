@@ -33,7 +33,12 @@ pub(crate) fn usage(app: App, list: List, by: By) -> Result<()> {
     let mut filter = list.filter();
     filter.limit = filter.limit.or((!app.json).then_some(USAGE_ROWS_SHOWN));
     let draw = |usage: &Usage| (usage.total > 0).then(|| view::usage::draw(usage));
-    show(app, |filter| UsageQuery { by, filter }, filter, draw, "These sessions' logs record no usage.")
+    let for_people = (!app.json).then(|| app.settings().clone());
+    show(app, |filter| UsageQuery { by, filter }, filter.clone(), draw, "These sessions' logs record no usage.")?;
+    if let Some(settings) = for_people {
+        super::archive::offer(&settings, &filter);
+    }
+    Ok(())
 }
 
 pub(crate) fn savings(app: App, list: List) -> Result<()> {
@@ -56,7 +61,7 @@ pub(crate) fn search(mut app: App, words: &[String], session: Option<String>, li
     let find = |name| app.find_session(&SessionArg { session: Some(name) }, Purpose::Read);
     let session = session.map(find).transpose()?.map(|session| session.id);
     let question = |filter| SearchQuery { words: words.join(" "), session, filter };
-    let draw = |answer: &Hits| (!answer.hits.is_empty()).then(|| view::search::draw(&answer.hits));
+    let draw = |answer: &Hits| (!answer.hits.is_empty()).then(|| view::search::draw(&answer.hits, &words.join(" ")));
     let if_empty = format!("Nothing found. All the words must occur whole, in one message.\n{}", view::search::SYNTAX);
     show(app, question, list.filter(), draw, &if_empty)
 }

@@ -6,7 +6,7 @@ use daemon::Ending;
 use hygiene::counted;
 use query::{By, Filter, SessionsQuery, UsageQuery};
 
-use super::service;
+use super::{archive, service};
 use crate::app::{self, App};
 use crate::view;
 
@@ -46,6 +46,7 @@ fn once(mut app: App, skips_index: bool) -> Result<()> {
     if !skips_index {
         app.client.ask(&UsageQuery { by: By::Day, filter: Filter { limit: Some(1), ..Filter::default() } })?;
     }
+    archive::copy_all(app.settings())?;
     let status = app.client.status()?;
     app.show(&status, |status| match listed.total {
         0 => view::nowhere(app.settings()) + &view::status::warnings(status),

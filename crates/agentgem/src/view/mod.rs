@@ -1,5 +1,6 @@
 //! Draws answers for a terminal. Text from a log goes through [`style::safe`] before it gets there.
 
+pub(crate) mod archive;
 mod axes;
 mod chart;
 pub(crate) mod choice;
@@ -7,6 +8,7 @@ pub(crate) mod context;
 pub(crate) mod doctor;
 mod empty;
 pub(crate) mod events;
+pub(crate) mod forget;
 pub(crate) mod gauge;
 mod page;
 pub(crate) mod replay;
@@ -33,4 +35,4 @@ pub(crate) mod words;
 
 pub(crate) use self::empty::{more, nothing, nowhere};
 pub(crate) use self::page::{heading, paragraph, width};
-use self::page::{how_to_read, known_width, true_width};
+use self::page::{how_to_find, how_to_read, known_width, quoted, true_width};

@@ -40,6 +40,19 @@ pub(crate) fn heading(text: &str) -> String {
 
 /// The command that follows an address. It stays on one line, to be copied.
 pub(super) fn how_to_read(indent: &str, session: &str, address: Address) -> String {
-    let command = format!("To read one: agentgem show {} --turn {address}", style::safe(logs::short_id(session)));
-    format!("{indent}{}\n", command.paint(style::DIM))
+    format!("{indent}{}\n", command_for(session, address).paint(style::DIM))
+}
+
+/// The same for the `words` of a search.
+pub(super) fn how_to_find(session: &str, address: Address, words: &str) -> String {
+    format!("{} --find {}", command_for(session, address), quoted(words.trim())).paint(style::DIM) + "\n"
+}
+
+fn command_for(session: &str, address: Address) -> String {
+    format!("To read one: agentgem show {} --turn {address}", quoted(logs::short_id(session)))
+}
+
+/// As one word of a shell.
+pub(super) fn quoted(text: &str) -> String {
+    shlex::try_quote(&style::safe(text)).unwrap_or_default().into_owned()
 }

@@ -3,14 +3,19 @@
 use indicatif::{ProgressBar, ProgressStyle};
 use query::OnProgress;
 
-const TEMPLATE: &str = "Reading logs {wide_bar:.cyan} {bytes} of {total_bytes}";
+const TEMPLATE: &str = "{msg} {wide_bar:.cyan} {bytes} of {total_bytes}";
 
 pub(crate) fn bar() -> OnProgress {
+    bar_for("Reading logs")
+}
+
+pub(crate) fn bar_for(work: &'static str) -> OnProgress {
     let mut shown: Option<ProgressBar> = None;
     Box::new(move |progress| match progress {
         Some(progress) => {
             let style = || ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = shown.get_or_insert_with(|| ProgressBar::new(progress.total).with_style(style()));
+            let bar =
+                shown.get_or_insert_with(|| ProgressBar::new(progress.total).with_style(style()).with_message(work));
             bar.set_length(progress.total);
             bar.set_position(progress.done);
         }

@@ -39,6 +39,7 @@ pub(crate) fn masthead(session: &Session) -> String {
     let parts = [
         Some(sessions::place(session)),
         Some(format!("{} {}", session.agent.profile().title, session.short_id())),
+        session.archived.then(|| "archived".to_owned()),
         session.model.clone(),
         Some(counted(session.turns, "turn")),
         Some(words::ago(session.last_active)),

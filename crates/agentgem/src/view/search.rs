@@ -4,13 +4,13 @@ use logs::{project_name, short_id};
 use query::Hit;
 
 use super::style::{self, ACCENT, DIM, Paint, STRONG, WARN};
-use super::{how_to_read, paragraph, words};
+use super::{how_to_find, paragraph, words};
 
 /// Unless they are protected, a shell takes the quotes and the star for itself.
 pub(crate) const SYNTAX: &str = r#"Quotes make a phrase, and * a prefix: '"exact phrase"', 'authenticat*'."#;
 
-pub(crate) fn draw(hits: &[Hit]) -> String {
-    let next = hits.first().map(|best| how_to_read("", &best.session, best.address));
+pub(crate) fn draw(hits: &[Hit], words: &str) -> String {
+    let next = hits.first().map(|best| how_to_find(&best.session, best.address, words));
     hits.iter().map(entry).collect::<String>() + &paragraph("", &SYNTAX.paint(DIM)) + &next.unwrap_or_default()
 }
 

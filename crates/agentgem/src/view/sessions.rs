@@ -33,6 +33,9 @@ fn title(session: &Session) -> Cell {
 }
 
 fn state(session: &Session) -> String {
+    if session.archived {
+        return "archived".paint(DIM);
+    }
     session.state.paint(match (session.state, session.waiting_for) {
         (_, Some(WaitingFor::Prompt)) => STRONG,
         (_, Some(_)) => WARN.bold(),

@@ -186,13 +186,11 @@ impl Indexer {
 /// Its signature changes whenever the log, its place, the ledger beside it or any settings do, and is never 0.
 fn job(ReadableLog { key, log, stamp, settings_digest }: ReadableLog, rules_hash: u64) -> Job {
     let ledger = log.agent.layout().savings_ledger(&log.path).and_then(|path| Stamp::at(&path));
-    let signature =
-        hash(postcard::to_stdvec(&(stamp, log.path_hash(), settings_digest, rules_hash, ledger)).unwrap_or_default())
-            .max(1);
+    let signature = Stamp::digest(&(stamp, log.path_hash(), settings_digest, rules_hash, ledger)).max(1);
     Job { key, log, signature, size: stamp.size }
 }
 
-/// A project that is taken out of the search must leave no word behind, which only a new index makes sure of.
+/// A session that is forgotten or taken out of the search must leave no word behind, which only a new index makes sure of.
 fn fingerprint(settings: &Settings) -> u64 {
-    hash(format!("{} {:?}", env!("SOURCE_HASH"), settings.search))
+    hash(format!("{} {:?} {}", env!("SOURCE_HASH"), settings.search, settings.forgotten_version))
 }

@@ -1,5 +1,6 @@
 //! A summary in memory. That of an idle session is packed, which takes a quarter of the room.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use logs::{Log, Summary};
@@ -16,7 +17,7 @@ impl KeptSummary {
             Self::Open(summary) => Some(Arc::clone(summary)),
             Self::Packed(bytes) => {
                 let mut summary: Summary = postcard::from_bytes(bytes).ok()?;
-                summary.log.path.clone_from(&log.path);
+                summary.log.clone_from(log);
                 Some(Arc::new(summary))
             }
         }
@@ -32,7 +33,7 @@ impl KeptSummary {
     pub(super) fn pack(&mut self) {
         let Some(summary) = self.if_open() else { return };
         let mut pathless = Summary::clone(summary);
-        pathless.log.path.clear();
+        pathless.log = Log::new(summary.log.agent, PathBuf::new());
         if let Ok(bytes) = postcard::to_stdvec(&pathless) {
             // A copy of the exact size. Shrinking the vector would leave a hole beside each of thousands.
             *self = Self::Packed(bytes.as_slice().into());

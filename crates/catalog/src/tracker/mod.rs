@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use logs::{Found, Log, Stamp, Summary, source_of};
+use logs::{Forgotten, Found, Listing, Log, Stamp, Summary};
 use parking_lot::Mutex;
 use settings::{Root, Settings};
 
@@ -33,6 +33,7 @@ const CHANGES_KEPT: usize = 256;
 
 pub struct Tracker {
     settings: Mutex<Arc<Settings>>,
+    forgotten: Mutex<Arc<Forgotten>>,
     slots: Mutex<Slots>,
     cache: VerdictCache,
     saves: Mutex<Saves>,
@@ -80,6 +81,7 @@ impl Tracker {
             }
         }
         Arc::new(Self {
+            forgotten: Mutex::new(Arc::new(Forgotten::read(&settings.folders))),
             settings: Mutex::new(Arc::new(settings)),
             slots: Mutex::new(slots),
             saves: Mutex::new(Saves { restarts: cache.health().restarts, all_saved_at: Instant::now() }),
@@ -97,8 +99,13 @@ impl Tracker {
         Arc::clone(&self.settings.lock())
     }
 
+    fn forgotten(&self) -> Arc<Forgotten> {
+        Arc::clone(&self.forgotten.lock())
+    }
+
     /// A scan has to follow.
     pub fn reconfigure(&self, settings: Settings) {
+        *self.forgotten.lock() = Arc::new(Forgotten::read(&settings.folders));
         let current = fingerprint(&settings);
         let mut slots = self.slots.lock();
         let previous = std::mem::replace(&mut *self.settings.lock(), Arc::new(settings));
@@ -115,18 +122,22 @@ impl Tracker {
     /// Looks at every root, queues the logs that have changed and drops those that are gone.
     pub fn scan_all(self: &Arc<Self>, enter: &mut dyn FnMut(&Root, &Path)) {
         let settings = self.settings();
-        let known: Vec<Log> = self.slots.lock().iter().map(|slot| slot.found.log.clone()).collect();
-        let (mut logs, mut unlisted) = (Vec::new(), Vec::new());
-        for root in &settings.roots {
-            let listing = source_of(root.agent, &root.path).list(root, &root.path, &mut |folder| enter(root, folder));
-            logs.extend(listing.logs);
-            unlisted.extend(listing.failures);
-        }
-        *self.unlisted_folders.lock() = unlisted;
+        let Listing { mut logs, failures } = logs::list_all(&settings, enter);
+        let forgotten = self.forgotten();
+        logs.retain(|found| !forgotten.contains(&found.log));
+        *self.unlisted_folders.lock() = failures;
         let present: HashSet<&Log> = logs.iter().map(|found| &found.log).collect();
+        let missing: Vec<Log> = self
+            .slots
+            .lock()
+            .iter()
+            .map(|slot| &slot.found.log)
+            .filter(|log| !present.contains(log))
+            .cloned()
+            .collect();
         // A log that was renamed over while its folder was listed may be missing from the list.
-        for log in known.iter().filter(|log| !present.contains(log)) {
-            self.forget_if_gone(log);
+        for log in &missing {
+            self.locate_or_drop(log);
         }
         logs::prune_details(&settings, logs.iter().map(|found| &found.log));
         settings.catalog_folder().remove_unused_others();
@@ -156,11 +167,12 @@ impl Tracker {
         self.slots.lock().count()
     }
 
-    pub(crate) fn has_scanned(&self) -> bool {
+    pub fn has_scanned(&self) -> bool {
         self.has_scanned.load(Ordering::SeqCst)
     }
 
-    pub(crate) fn generation(&self) -> u64 {
+    /// Changes whenever a log may have.
+    pub fn generation(&self) -> u64 {
         self.generation.load(Ordering::SeqCst)
     }
 
@@ -177,6 +189,14 @@ impl Tracker {
             settings_digest: slot.settings_digest,
         };
         self.slots.lock().iter().filter(|slot| slot.is_worth_indexing()).map(readable).collect()
+    }
+
+    /// The logs that their agents still have, each with the stamp that it had when it was last read.
+    pub fn stamped_logs(&self, mut is_wanted: impl FnMut(&Log, Stamp) -> bool) -> Vec<(Found, Stamp)> {
+        let slots = self.slots.lock();
+        let stamped = slots.iter().filter_map(|slot| Some((&slot.found, slot.stamp?)));
+        let wanted = stamped.filter(|&(found, stamp)| !found.log.is_archived() && is_wanted(&found.log, stamp));
+        wanted.map(|(found, stamp)| (found.clone(), stamp)).collect()
     }
 
     /// Queues those of `logs` that have changed, first those that may be live.
@@ -239,7 +259,8 @@ impl Tracker {
         census
     }
 
-    /// The sessions that `is_wanted`, newest first. Where several logs hold one session, the newest stands for it.
+    /// The sessions that `is_wanted`, newest first. Where several logs hold one session, the newest stands for it,
+    /// and an archived one only if no other is as new.
     pub fn sessions(&self, is_wanted: impl Fn(&Summary) -> bool) -> Vec<Arc<Summary>> {
         let wanted = self.slots.lock().iter().filter_map(Slot::summary).filter(|summary| is_wanted(summary)).collect();
         as_sessions(wanted)
@@ -254,7 +275,8 @@ impl Tracker {
 
 fn as_sessions(mut summaries: Vec<Arc<Summary>>) -> Vec<Arc<Summary>> {
     summaries.retain(|summary| summary.is_session());
-    summaries.sort_by(|a, b| (b.last_active, b.started, &b.log.path).cmp(&(a.last_active, a.started, &a.log.path)));
+    let rank = |summary: &Summary| (summary.last_active, summary.started, !summary.log.is_archived());
+    summaries.sort_by(|a, b| (rank(b), &b.log.path).cmp(&(rank(a), &a.log.path)));
     let mut listed = HashSet::new();
     let is_first: Vec<bool> = summaries
         .iter()

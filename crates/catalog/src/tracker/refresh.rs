@@ -70,10 +70,11 @@ impl Tracker {
         // A log that was moved here has to give up its key first.
         let namesake = self.slots.lock().namesake(&found.log);
         if let Some(namesake) = namesake {
-            self.forget_if_gone(&namesake);
+            self.locate_or_drop(&namesake);
         }
 
-        while !self.forget_if_gone(&found.log) {
+        while let Some(log) = self.locate_or_drop(&found.log) {
+            let found = &Found { log, is_subagent: found.is_subagent };
             let stamp = found.log.stamp();
             let Some(claim) = self.claim(found) else { break };
             let settings = Arc::clone(&claim.settings);
@@ -101,6 +102,10 @@ impl Tracker {
             return None;
         }
         (slot.is_claimed, slot.is_stale) = (true, false);
+        if slot.found.log != found.log {
+            // The log has gone into the archive, or has come back.
+            (slot.found.log, slot.fold) = (found.log.clone(), None);
+        }
         Some(Claim {
             key: slot.key,
             settings: self.settings(),
@@ -113,7 +118,7 @@ impl Tracker {
         let (log, rules) = (&found.log, &claim.settings.rules);
         crash::if_asked("verdict", &log.path);
         if found.is_subagent {
-            return log.source().open(log).map(|_| Read::Opened);
+            return log.open(0).map(|_| Read::Opened);
         }
         let earlier = match claim.fold {
             None if claim.was_read_before => self.restore(claim.key, log),
@@ -137,17 +142,20 @@ impl Tracker {
         Ok(Read::Done(fold, summary))
     }
 
-    /// Drops a log that was deleted or lies under no root any more. Returns whether it is such a one.
-    pub(super) fn forget_if_gone(&self, log: &Log) -> bool {
-        let is_ours = || log.is_under(&self.settings().roots);
-        let is_gone = || !is_ours() || !log.source().exists(log);
-        if !is_gone() {
-            return false;
+    /// The log as it can be read now. One that was deleted or forgotten, or lies under no root any more, is dropped.
+    pub(super) fn locate_or_drop(&self, log: &Log) -> Option<Log> {
+        let locate = || {
+            let settings = self.settings();
+            let located = Some(log).filter(|log| log.is_under(&settings.roots))?.located(&settings.folders);
+            located.filter(|log| !self.forgotten().contains(log))
+        };
+        if let Some(log) = locate() {
+            return Some(log);
         }
         let mut slots = self.slots.lock();
         // Another thread may have read a new file of this name since we looked.
-        if !is_gone() {
-            return false;
+        if let Some(log) = locate() {
+            return Some(log);
         }
         match slots.get_mut(log) {
             // Its reader would publish into the slot of the next file of this name, so it has to drop the log itself.
@@ -159,7 +167,7 @@ impl Tracker {
                 }
             }
         }
-        true
+        None
     }
 
     /// The log counts as unreadable until it is indexed after all. Its verdict stays.

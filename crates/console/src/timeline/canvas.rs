@@ -1,6 +1,7 @@
 //! SVG elements, and the room that labels have taken.
 
 use maud::{Markup, PreEscaped, html};
+use transcript::Address;
 
 use crate::markup::self_closing;
 
@@ -67,6 +68,14 @@ impl Canvas {
 
     pub(super) fn text(&mut self, class: &str, (x, y): (f64, f64), text: &str) {
         self.add(html! { text class=(class) x=(px(x)) y=(px(y)) { (text) } });
+    }
+
+    /// What `draw` adds stands at `turn`, and a click on it in the console opens `address`.
+    pub(super) fn leading_to(&mut self, address: Address, turn: u32, draw: impl FnOnce(&mut Self)) {
+        let before = std::mem::take(&mut self.markup);
+        draw(self);
+        let drawn = std::mem::replace(&mut self.markup, before);
+        self.add(html! { g data-address=(address) data-turn=(turn) { (PreEscaped(drawn)) } });
     }
 
     /// Keeps labels away from a place.

@@ -35,7 +35,10 @@ pub(super) fn draw(canvas: &mut Canvas, chart: Chart<'_>, scale: &Scale<'_>) {
         }
     }
     for marker in chart.timeline.markers.iter().filter(|marker| chart.quotes && scale.shows(marker.turn)) {
-        canvas.label("faint", &brief(&marker.label), bounds, [After(scale.x(marker.turn) + 9.0, 16.0)]);
+        let spots = [After(scale.x(marker.turn) + 9.0, 16.0)];
+        canvas.leading_to(marker.address, marker.turn, |canvas| {
+            canvas.label("faint", &brief(&marker.label), bounds, spots)
+        });
     }
 }
 
@@ -58,8 +61,10 @@ fn jumps(canvas: &mut Canvas, chart: Chart<'_>, scale: &Scale<'_>) {
         let (x, y) = (scale.x(jump.turn), scale.y(point.tokens));
         let cause = if chart.quotes && scale.width > 600.0 { brief(&jump.label) } else { jump.cause.to_string() };
         let spots = [Before(x - 9.0, y - 3.0), After(x + 8.0, y + 17.0)];
-        canvas.label("halo", &format!("+{} {cause}", short(jump.tokens)), (scale.left, scale.right), spots);
-        canvas.symbol("jump", "h0", (x, y), "");
+        canvas.leading_to(jump.address, jump.turn, |canvas| {
+            canvas.label("halo", &format!("+{} {cause}", short(jump.tokens)), (scale.left, scale.right), spots);
+            canvas.symbol("jump", "h0", (x, y), "");
+        });
     }
 }
 

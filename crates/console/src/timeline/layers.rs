@@ -144,20 +144,18 @@ fn symbols(canvas: &mut Canvas, chart: Chart<'_>, scale: &Scale<'_>) {
     for marker in chart.timeline.markers.iter().filter(|marker| scale.shows(marker.turn)) {
         let name = if chart.quotes { &marker.label } else { "" };
         let (x, title) = (scale.x(marker.turn), format!("turn {}: {} {name}", marker.turn, marker.kind));
-        canvas.symbol(&format!("mark {}", marker.kind), marker_shape(marker.kind), (x, 12.0), &title);
+        canvas.leading_to(marker.address, marker.turn, |canvas| {
+            canvas.symbol(&format!("mark {}", marker.kind), marker_shape(marker.kind), (x, 12.0), &title);
+        });
         canvas.reserve((x - 5.0, x + 5.0), 16.0);
     }
     for brief in &chart.timeline.briefs {
         // The next reply is the first to have it.
         let turn = (brief.turn + 1).min(chart.timeline.curve.len() as u32);
         if scale.shows(turn) {
-            let x = scale.edge(turn) + 5.0;
-            canvas.symbol(
-                "mark brief",
-                ARROW,
-                (x, scale.bottom - 9.0),
-                &format!("turn {brief}: a brief was carried over"),
-            );
+            let (spot, title) =
+                ((scale.edge(turn) + 5.0, scale.bottom - 9.0), format!("turn {brief}: a brief was carried over"));
+            canvas.leading_to(*brief, turn, |canvas| canvas.symbol("mark brief", ARROW, spot, &title));
         }
     }
     for nudge in &chart.timeline.nudges {

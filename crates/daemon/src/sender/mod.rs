@@ -88,6 +88,8 @@ impl NudgeSender {
                     self.consider_waiting();
                 }
                 change = changes.recv() => match change {
+                    // Its log may only have been moved, so a notification of it stays.
+                    Ok(summary) if summary.log.is_archived() => {}
                     Ok(summary) => {
                         self.on_screen.note_change(&summary);
                         self.consider(&summary);
@@ -163,6 +165,9 @@ impl NudgeSender {
     }
 
     fn consider(&mut self, summary: &Summary) {
+        if summary.log.is_archived() {
+            return;
+        }
         let (tracker, settings) = (&self.tracker, self.tracker.settings());
         // A summary from the cache, or one that was queued, may be of a session that has recovered since.
         let is_current = || {

@@ -19,6 +19,8 @@ pub(super) struct Chores {
     config_stamp: Option<Stamp>,
     root_folders: Vec<Option<FolderId>>,
     agents: Vec<AgentState>,
+    /// Changes when a copy leaves the archive.
+    archive_stamp: Option<Stamp>,
     last_look: SystemTime,
     last_look_at_agents: Instant,
     memory: Releaser,
@@ -33,6 +35,10 @@ struct AgentState {
 
 fn root_folders(settings: &Settings) -> Vec<Option<FolderId>> {
     settings.roots.iter().map(|root| FolderId::at(&root.path)).collect()
+}
+
+fn archive_stamp(settings: &Settings) -> Option<Stamp> {
+    Stamp::at(&settings.folders.archive().lock_file())
 }
 
 fn agents(settings: &Settings) -> Vec<AgentState> {
@@ -58,6 +64,7 @@ impl Chores {
             config_stamp: None,
             root_folders: root_folders(settings),
             agents: agents(settings),
+            archive_stamp: archive_stamp(settings),
             last_look: SystemTime::now(),
             last_look_at_agents: Instant::now(),
             memory: Releaser::new(),
@@ -68,11 +75,13 @@ impl Chores {
     pub(super) fn look_around(&mut self, tracker: &Arc<Tracker>, is_asked: bool) -> bool {
         let has_slept = !self.last_look.elapsed().is_ok_and(|gap| gap < LONGEST_GAP);
         self.last_look = SystemTime::now();
-        let mut must_scan = self.reload_config(tracker) || has_slept;
+        let is_due = is_asked || has_slept || self.last_look_at_agents.elapsed() >= LOOK_AT_AGENTS_EVERY;
+        let mut must_scan = self.reload_config(tracker, is_due) || has_slept;
         let settings = tracker.settings();
         must_scan |= update(&mut self.root_folders, root_folders(&settings));
+        must_scan |= update(&mut self.archive_stamp, archive_stamp(&settings));
 
-        let looks_at_agents = must_scan || is_asked || self.last_look_at_agents.elapsed() >= LOOK_AT_AGENTS_EVERY;
+        let looks_at_agents = must_scan || is_due;
         if looks_at_agents {
             must_scan |= update(&mut self.agents, agents(&settings));
             self.last_look_at_agents = Instant::now();
@@ -81,18 +90,21 @@ impl Chores {
         must_scan
     }
 
-    /// The agents' own settings can move their roots, so those are worked out again even if our file is unchanged.
-    fn reload_config(&mut self, tracker: &Tracker) -> bool {
+    /// The agents' own settings can move their roots, so when that `is_due` it is done even if our file is unchanged.
+    fn reload_config(&mut self, tracker: &Tracker, is_due: bool) -> bool {
         let current = tracker.settings();
         let stamp = Stamp::at(&current.folders.config_file());
         let is_edited = stamp != self.config_stamp;
         self.config_stamp = stamp;
+        if !is_edited && !is_due {
+            return false;
+        }
         let settings = match Settings::load_or_defaults(current.folders.clone()) {
             (settings, None) => {
                 tracker.problems.clear("config");
                 settings
             }
-            (Settings { carry, nudge, .. }, Some(error)) => {
+            (Settings { carry, nudge, forgotten_version, .. }, Some(error)) => {
                 if is_edited {
                     tracker.problems.clear("config");
                 }
@@ -102,7 +114,8 @@ impl Chores {
                     "The settings in use stay until you correct the file.",
                 );
                 // The carry hook knows no earlier settings, and a nudge must promise only what it will do.
-                Settings { carry, nudge: current.nudge.clone().with_silence_of(nudge), ..Settings::clone(&current) }
+                let nudge = current.nudge.clone().with_silence_of(nudge);
+                Settings { carry, nudge, forgotten_version, archive: None, ..Settings::clone(&current) }
             }
         };
         let is_new = settings != *current;

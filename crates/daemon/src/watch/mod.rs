@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use catalog::{Progress, Tracker, spawn_vital};
-use logs::{Found, Listing, source_of};
+use logs::{Found, Listing, finder_of};
 use parking_lot::{Condvar, Mutex};
 use settings::{Machine, Root};
 
@@ -110,7 +110,7 @@ impl Watch {
     fn follow_hint(&self, path: &Path, machine: &Machine) {
         let settings = self.tracker.settings();
         for root in settings.roots.iter().filter(|root| path.starts_with(&root.path)) {
-            let affected = source_of(root.agent, &root.path).affected_by(root, path);
+            let affected = finder_of(root).affected_by(root, path);
             if !affected.is_empty() {
                 affected.iter().for_each(|found| self.tracker.refresh_soon(found, machine));
                 continue;
@@ -134,7 +134,7 @@ impl Watch {
     fn explore(&self, root: &Root, folder: &Path) -> Vec<Found> {
         // A link may lead to a folder that is watched under another name. Only a scan of the whole root can tell.
         let mut has_link = false;
-        let Listing { logs, failures } = source_of(root.agent, &root.path).list(root, folder, &mut |folder| {
+        let Listing { logs, failures } = finder_of(root).list(root, folder, &mut |folder| {
             has_link |= folder.is_symlink();
             if !has_link {
                 self.watches.lock().add(root, folder);
@@ -177,7 +177,7 @@ impl Watch {
             }
         }
         self.scans.lock().is_ready = true;
-        tracing::info!("watching {}", hygiene::counted(self.tracker.sessions(|_| true).len(), "session"));
+        tracing::info!("watching {}", hygiene::counted(self.tracker.log_count(), "log"));
     }
 
     /// Returns whether the daemon has to poll.

@@ -2,6 +2,8 @@
 
 use hygiene::counted;
 use query::{DaemonStatus, RootStatus};
+use store::archive::Switch;
+use store::files::{megabytes, size_of};
 use store::outputs::Outputs;
 
 use super::check::{CheckResult, Health, Installation};
@@ -92,17 +94,31 @@ pub(super) fn watches(installation: &Installation) -> CheckResult {
 
 pub(super) fn cache(installation: &Installation) -> CheckResult {
     let folder = &installation.settings.folders.cache;
-    let megabytes = store::files::size_of(folder) as f64 / 1e6;
-    installation
-        .problem("cache")
-        .unwrap_or_else(|| CheckResult::ok(format!("{megabytes:.1} MB in {}", folder.display())))
+    let size = megabytes(size_of(folder));
+    installation.problem("cache").unwrap_or_else(|| CheckResult::ok(format!("{size} in {}", folder.display())))
 }
 
 pub(super) fn saved_outputs(Installation { settings, .. }: &Installation) -> CheckResult {
     let outputs = Outputs::in_folder(&settings.folders.data);
-    let megabytes = store::files::size_of(outputs.folder()) as f64 / 1e6;
+    let size = megabytes(size_of(outputs.folder()));
     let days = counted(u64::from(settings.guard.keep_days), "day");
-    CheckResult::ok(format!("{megabytes:.1} MB in {}, each kept for {days}", outputs.folder().display()))
+    CheckResult::ok(format!("{size} in {}, each kept for {days}", outputs.folder().display()))
+}
+
+/// It warns only until the user has chosen, since some rely on their logs being deleted.
+pub(super) fn archive(installation: &Installation) -> CheckResult {
+    let (settings, archive) = (&installation.settings, installation.settings.folders.archive());
+    let holding = || format!("{} in {}", megabytes(archive.size()), archive.folder().display());
+    let loss = archive::retention(settings, None).describe();
+    installation.problem("archive").unwrap_or_else(|| match (Switch::read(&settings.folders.data).enabled, loss) {
+        (Some(true), _) => CheckResult::ok(format!("on, with {}", holding())),
+        (None, Some(loss)) => CheckResult::warn(
+            format!("off: {loss}"),
+            "`agentgem archive on` keeps a compressed copy of each log. `agentgem archive off` ends this warning.",
+        ),
+        _ if archive.folder().exists() => CheckResult::ok(format!("off, with {}", holding())),
+        _ => CheckResult::ok("off"),
+    })
 }
 
 pub(super) fn stored_files(installation: &Installation) -> CheckResult {

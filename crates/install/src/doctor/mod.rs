@@ -21,6 +21,7 @@ const CHECKS: &[(&str, Examine)] = &[
     ("watches", checks::watches),
     ("cache", checks::cache),
     ("outputs", checks::saved_outputs),
+    ("archive", checks::archive),
     ("stored", checks::stored_files),
     ("setup", checks::setup),
     ("daemon", checks::daemon),

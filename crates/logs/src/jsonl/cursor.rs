@@ -22,7 +22,7 @@ const WITNESS_BYTES: usize = 512;
 type Take<'t> = dyn FnMut(Record<'_>) -> bool + 't;
 
 #[derive(Clone, Default)]
-pub(super) struct Cursor {
+pub(crate) struct Cursor {
     stamp: Stamp,
     offset: u64,
     state: CursorState,
@@ -39,7 +39,7 @@ struct CursorState {
 }
 
 impl Cursor {
-    pub(super) fn at(position: &Position) -> Self {
+    pub(crate) fn at(position: &Position) -> Self {
         let state = postcard::from_bytes(&position.state).unwrap_or_default();
         Self { stamp: position.stamp, offset: position.bytes_read, state }
     }
@@ -51,7 +51,7 @@ impl Cursor {
         }
     }
 
-    pub(super) fn position(&self) -> Position {
+    pub(crate) fn position(&self) -> Position {
         let state = postcard::to_stdvec(&self.state).unwrap_or_default();
         Position { stamp: self.stamp, bytes_read: self.offset, state }
     }
@@ -92,6 +92,12 @@ impl Cursor {
         file.seek(SeekFrom::Start(self.offset))?;
         // Stopping at the stamped size keeps the stamp true, and ends the read however fast the log grows.
         self.read_lines(file.take(self.stamp.size.saturating_sub(self.offset)), take)
+    }
+
+    /// The same for `content` that is no file of the agent's, and begins at this cursor.
+    pub(crate) fn read_from(&mut self, content: impl Read, stamp: Stamp, take: &mut Take<'_>) -> io::Result<()> {
+        self.stamp = stamp;
+        self.read_lines(content, take)
     }
 
     fn read_lines(&mut self, mut source: impl Read, take: &mut Take<'_>) -> io::Result<()> {

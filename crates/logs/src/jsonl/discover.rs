@@ -21,7 +21,7 @@ pub(super) fn classify(root: &Root, path: &Path) -> Option<Found> {
         Role::SubagentLog => (path.to_owned(), true),
         Role::Sidecar(log) => (path.with_file_name(log), false),
     };
-    Some(Found { log: Log { agent: root.agent, path }, is_subagent })
+    Some(Found { log: Log::new(root.agent, path), is_subagent })
 }
 
 pub(super) fn scan(root: &Root, folder: &Path, enter: &mut dyn FnMut(&Path)) -> Listing {

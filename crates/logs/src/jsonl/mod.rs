@@ -8,22 +8,18 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use settings::Root;
-use transcript::{Agent, hash};
+use transcript::Agent;
 
-use self::cursor::Cursor;
+pub(crate) use self::cursor::Cursor;
 use self::file::{is_compressed, open_at};
-use crate::{Bookmark, Found, Listing, Log, LogSource, Position, Record, Stamp};
+use crate::{Bookmark, Found, Listing, Log, LogFinder, LogSource, Position, Record, Stamp};
 
 /// Bookkeeping can come before the first line that names its agent.
 const LINES_TO_RECOGNISE: usize = 200;
 
 pub(crate) struct JsonlFiles;
 
-impl LogSource for JsonlFiles {
-    fn holds(&self, _: Agent, _: &Path) -> bool {
-        true
-    }
-
+impl LogFinder for JsonlFiles {
     fn list(&self, root: &Root, folder: &Path, enter: &mut dyn FnMut(&Path)) -> Listing {
         discover::scan(root, folder, enter)
     }
@@ -31,11 +27,9 @@ impl LogSource for JsonlFiles {
     fn affected_by(&self, root: &Root, path: &Path) -> Vec<Found> {
         discover::classify(root, path).into_iter().collect()
     }
+}
 
-    fn identity(&self, log: &Log) -> u64 {
-        hash(format!("{} {}", log.agent, log.agent.layout().session_name(&log.path)))
-    }
-
+impl LogSource for JsonlFiles {
     /// A link that leads nowhere is a log that cannot be read, not one that is gone.
     fn exists(&self, log: &Log) -> bool {
         log.path.symlink_metadata().is_ok()
@@ -63,19 +57,17 @@ impl LogSource for JsonlFiles {
         !is_compressed(&log.path)
     }
 
-    fn position_before(&self, Bookmark(offset): Bookmark, bytes: u64) -> Position {
-        Position { bytes_read: offset.saturating_sub(bytes), ..Position::default() }
+    fn position_before(&self, bookmark: Bookmark, bytes: u64) -> Position {
+        position_before(bookmark, bytes)
     }
 
-    fn open(&self, log: &Log) -> io::Result<Box<dyn Read>> {
-        open_at(&log.path, 0)
+    fn open(&self, log: &Log, offset: u64) -> io::Result<Box<dyn Read>> {
+        open_at(&log.path, offset)
     }
+}
 
-    fn tail(&self, log: &Log, bytes: u64) -> io::Result<Vec<u8>> {
-        let mut tail = Vec::new();
-        open_at(&log.path, self.stamp(log)?.size.saturating_sub(bytes))?.take(bytes).read_to_end(&mut tail)?;
-        Ok(tail)
-    }
+pub(crate) fn position_before(Bookmark(offset): Bookmark, bytes: u64) -> Position {
+    Position { bytes_read: offset.saturating_sub(bytes), ..Position::default() }
 }
 
 /// The agent that wrote the file at `path`, if its first lines give that away.

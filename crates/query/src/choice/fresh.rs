@@ -63,7 +63,7 @@ pub(super) fn is_left(session: &Session, settings: &Settings, others: &[Session]
 
 fn began(session: &Session, settings: &Settings) -> Option<Timestamp> {
     let mut first = None;
-    let read = Fold::new(session.log(), &settings.machine()).read_on(settings, &mut |step| {
+    let read = Fold::new(session.log(&settings.folders), &settings.machine()).read_on(settings, &mut |step| {
         first = first.or(step.event.at);
         first.is_none()
     });
@@ -82,7 +82,7 @@ impl Progress {
     /// Reads the log from its start. One that cannot be read has got nowhere.
     fn of(session: &Session, settings: &Settings) -> Self {
         let mut progress = Self::default();
-        let _ = Fold::new(session.log(), &settings.machine()).read_on(settings, &mut |step| {
+        let _ = Fold::new(session.log(&settings.folders), &settings.machine()).read_on(settings, &mut |step| {
             if !step.event.aside {
                 progress.observe(&step.event.kind);
             }

@@ -102,7 +102,9 @@ pub fn note_handoff(settings: &Settings, session: &Session) {
 pub fn is_carried_over(client: &mut Client, session: &Session) -> bool {
     session.is_live(Timestamp::now())
         && CarryNotes::in_folder(&client.settings().folders.data).last_handoff(session.agent, &session.id).is_some()
-        && client.ask(&LastEpochQuery(session.log().into())).is_ok_and(|epoch| epoch.is_carried_over)
+        && client
+            .ask(&LastEpochQuery(session.log(&client.settings().folders).into()))
+            .is_ok_and(|epoch| epoch.is_carried_over)
 }
 
 /// The sessions that began in `here`, or else in the nearest folder above that has any, or else all. Newest first.

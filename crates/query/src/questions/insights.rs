@@ -103,7 +103,7 @@ impl Question for InsightsQuery {
 
 impl Insight {
     fn new(id: Habit, mut costs: Vec<(&Summary, &Cost)>) -> Self {
-        costs.sort_by(|(_, a), (_, b)| b.usd.total_cmp(&a.usd).then(b.tokens.cmp(&a.tokens)));
+        costs.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.tokens));
         let evidence = costs.iter().take(EVIDENCE_SHOWN).map(|(summary, cost)| HabitEvidence {
             agent: summary.log.agent,
             session: summary.id.clone(),

@@ -97,7 +97,7 @@ impl SearchQuery {
             })?;
         }
         let terms = Terms::of(&phrases);
-        let snippets = snippets(&found, &terms, &tracker.settings().machine());
+        let snippets = snippets(&found, &terms, &tracker.settings());
         let hit =
             |((log, passage), snippet): (_, Option<String>)| Some(Hit::new(log, passage, snippet?, &terms, tracker));
         Ok(Hits { hits: found.into_iter().zip(snippets).filter_map(hit).collect() })
@@ -107,7 +107,7 @@ impl SearchQuery {
 impl Hit {
     fn new(log: &IndexedLog, passage: Passage, snippet: String, terms: &Terms, tracker: &Tracker) -> Self {
         let characters = |end: usize| snippet[..end].chars().count();
-        let summary = tracker.known_summary(&Log { agent: log.agent, path: log.path.clone() });
+        let summary = tracker.known_summary(&Log::new(log.agent, log.path.clone()));
         Self {
             agent: log.agent,
             session: log.session.clone(),

@@ -11,7 +11,7 @@ use transcript::models::canonical;
 use transcript::prices::{OwnPrice, PriceList};
 use transcript::{Agent, decode_strictly};
 
-use super::{CarrySettings, GuardSettings, NudgeSettings};
+use super::{ArchiveSettings, CarrySettings, GuardSettings, NudgeSettings};
 
 const SMALLEST_LIMIT: u64 = 1_000;
 /// For each agent. Every log and every file event is compared with all of them.
@@ -31,6 +31,7 @@ pub(crate) struct ConfigFile {
     pub(crate) carry: CarrySettings,
     pub(crate) search: SearchSettings,
     pub(crate) guard: GuardSettings,
+    pub(crate) archive: ArchiveSettings,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -125,6 +126,9 @@ impl ConfigFile {
         }
         if let Some((key, cause)) = self.guard.mistake() {
             return Some(at(&["guard", key], cause));
+        }
+        if let Some((key, cause)) = self.archive.mistake() {
+            return Some(at(&["archive", key], cause));
         }
         self.thresholds.mistake().map(|(key, cause)| at(&["thresholds", key], &cause))
     }

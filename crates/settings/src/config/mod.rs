@@ -1,5 +1,6 @@
 //! The optional config file.
 
+mod archive;
 mod bytes;
 mod carry;
 mod file;
@@ -7,6 +8,7 @@ mod guard;
 mod nudge;
 mod quiet_hours;
 
+pub use self::archive::ArchiveSettings;
 pub use self::carry::CarrySettings;
 pub(crate) use self::file::ConfigFile;
 pub use self::file::{ConfigError, SearchSettings};

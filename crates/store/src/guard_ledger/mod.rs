@@ -1,5 +1,6 @@
 //! Our own ledger: a line for each output that the guard shortened, and beside it the recalls.
 
+mod forget;
 mod rows;
 mod shrink;
 

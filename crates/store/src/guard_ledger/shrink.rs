@@ -17,7 +17,7 @@ use crate::{files, record};
 pub(super) const LARGEST_LEDGER: u64 = 512 << 10;
 /// The newest entries stay where a status line finds them quickly.
 const NEWEST_BYTES: u64 = 128 << 10;
-const LEVEL: i32 = 6;
+pub(super) const LEVEL: i32 = 6;
 
 pub(super) fn open_archive(path: &Path) -> io::Result<Option<impl BufRead + use<>>> {
     rows::open(path)?.map(|file| Decoder::with_buffer(file).map(BufReader::new)).transpose()

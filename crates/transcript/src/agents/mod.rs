@@ -5,11 +5,17 @@ use std::path::Path;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, to_value};
 
 use crate::decode::{lossy, trim};
 use crate::dialect::{Ceiling, Dialect, Out, Profile, Unreadable};
 use crate::json::Json;
 use crate::{Adapter, Facts, Host, Layout, hash};
+
+pub(crate) enum SettingsSource<'a> {
+    Host(&'a dyn Host),
+    Kept(&'a Value),
+}
 
 macro_rules! register {
     ($($module:ident :: $name:ident),* $(,)?) => {
@@ -34,6 +40,12 @@ macro_rules! register {
             pub fn settings_digest(self, host: &dyn Host, log: &Path, start_folder: Option<&str>) -> u64 {
                 match self { $(Self::$name => digest(&$module::$name::settings(host, log, start_folder))),* }
             }
+
+            /// Those settings, for [`crate::Reader::with_settings`].
+            pub fn settings(self, host: &dyn Host, log: &Path, start_folder: Option<&str>) -> Value {
+                let settings = match self { $(Self::$name => to_value($module::$name::settings(host, log, start_folder))),* };
+                settings.unwrap_or_default()
+            }
         }
 
         /// The state and settings of whichever dialect a reader speaks.
@@ -41,10 +53,14 @@ macro_rules! register {
         pub(crate) enum DialectState { $($name($module::$name, <$module::$name as Dialect>::Settings)),* }
 
         impl DialectState {
-            pub(crate) fn begin(agent: Agent, host: &dyn Host, log: &Path, facts: &mut Facts) -> Self {
+            pub(crate) fn begin(agent: Agent, source: SettingsSource<'_>, log: &Path, facts: &mut Facts) -> Self {
                 match agent {
                     $(Agent::$name => {
-                        let (mut dialect, settings) = ($module::$name::default(), $module::$name::settings(host, log, None));
+                        let mut dialect = $module::$name::default();
+                        let settings = match source {
+                            SettingsSource::Host(host) => $module::$name::settings(host, log, None),
+                            SettingsSource::Kept(kept) => Deserialize::deserialize(kept).unwrap_or_default(),
+                        };
                         dialect.begin(log, &settings, facts);
                         Self::$name(dialect, settings)
                     })*

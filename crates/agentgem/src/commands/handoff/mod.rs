@@ -75,7 +75,7 @@ pub(crate) fn run(mut app: App, arguments: &Arguments) -> Result<()> {
 /// The brief of `session`, harmless in a terminal, with room for a newline within `bytes`. Asking for it is noted.
 pub(super) fn brief(app: &mut App, session: &Session, bytes: usize) -> Result<Handoff> {
     let bytes = Some((bytes - 1).max(HandoffQuery::MIN_BYTES));
-    let mut handoff = app.client.ask(&HandoffQuery { subject: session.log().into(), bytes })?;
+    let mut handoff = app.client.ask(&HandoffQuery { subject: session.log(&app.settings().folders).into(), bytes })?;
     // Unlike in a view, a tab stays one byte.
     handoff.text.retain(|character| matches!(character, '\n' | '\t') || !transcript::is_invisible(character));
     choice::note_handoff(app.settings(), session);

@@ -98,7 +98,7 @@ impl Server {
     ) -> Answer {
         let (reach, origin) = (self.reach.clone(), Origin::of(request));
         answer(move |app| {
-            let log = reach.session(app, choice.session, &origin)?.log();
+            let log = reach.session(app, choice.session, &origin)?.log(&app.settings().folders);
             app.client.ask(&question(log.into())).map(draw)
         })
         .await
@@ -174,8 +174,8 @@ impl Server {
         let (reach, origin) = (self.reach.clone(), Origin::of(&request));
         answer(move |app| {
             let session = session.map(|id| reach.session(app, Some(id), &origin)).transpose()?.map(|found| found.id);
-            let Hits { hits } = app.client.ask(&SearchQuery { words: query, session, filter })?;
-            Ok(if hits.is_empty() { "Nothing found.".to_owned() } else { view::search::draw(&hits) })
+            let Hits { hits } = app.client.ask(&SearchQuery { words: query.clone(), session, filter })?;
+            Ok(if hits.is_empty() { "Nothing found.".to_owned() } else { view::search::draw(&hits, &query) })
         })
         .await
     }

@@ -69,8 +69,13 @@ impl Reach {
         match origin {
             Origin::Thread(id) => self.named(app, id.clone()),
             Origin::Call(id) => {
-                let mut find =
-                    || anyhow::Ok(self.own_sessions(app)?.into_iter().find(|one| one.log().ends_with_call(id)));
+                let mut find = || {
+                    anyhow::Ok(
+                        self.own_sessions(app)?
+                            .into_iter()
+                            .find(|one| one.log(&app.settings().folders).ends_with_call(id)),
+                    )
+                };
                 if let Some(found) = find()? {
                     return Ok(Some(found));
                 }

@@ -1,6 +1,7 @@
 //! A transcript for reading, printed as the log is read so that the first screen does not wait for the last.
 
 mod blocks;
+mod chosen;
 mod highlight;
 mod line;
 mod lookahead;
@@ -11,9 +12,10 @@ use std::io::{self, Write};
 use analysis::warnings::warning_key;
 use hygiene::{counted, short};
 use query::stream::EventSink;
-use transcript::{Address, Event, Kind, ToolResult, hash};
+use transcript::{Event, Kind, ToolResult, hash};
 
 use self::blocks::{Blocks, Folding};
+pub(crate) use self::chosen::ChosenEntry;
 use self::line::Line;
 pub(crate) use self::lookahead::PendingLookahead;
 use super::style::{self, ACCENT, DIM, Paint, WARN};
@@ -29,8 +31,7 @@ pub(crate) struct Printer<'a> {
     blocks: Blocks,
     lookahead: PendingLookahead,
     is_full: bool,
-    /// The entry that was asked for.
-    chosen: Option<Address>,
+    chosen: Option<ChosenEntry>,
     room: Option<usize>,
     turn: u32,
     /// The turn and its tokens, until a line has carried them.
@@ -59,7 +60,7 @@ impl<'a> Printer<'a> {
         out: &'a mut dyn Write,
         lookahead: PendingLookahead,
         is_full: bool,
-        chosen: Option<Address>,
+        chosen: Option<ChosenEntry>,
     ) -> Self {
         let room = super::known_width().map(|width| width - GUTTER);
         let (label, unlabelled, outputs, warnings, calls) = Default::default();
@@ -86,7 +87,7 @@ impl<'a> Printer<'a> {
         if event.aside {
             return Ok(());
         }
-        if matches!(event.kind, Kind::Prompt { .. }) {
+        if matches!(event.kind, Kind::Prompt { .. }) && self.chosen.is_none() {
             self.mark_cut_before(event.turn + 1)?;
         }
         if let Kind::ToolCall(call) = &event.kind {
@@ -95,6 +96,10 @@ impl<'a> Printer<'a> {
                 self.calls.clear();
             }
             self.calls.insert(hash(&*call.call_id), call.label(None));
+        }
+        if let Some(chosen) = &self.chosen {
+            let lines = if event.address == chosen.address { chosen.frame(self.in_full(event)) } else { Vec::new() };
+            return self.write(lines);
         }
         let lines = match &event.kind {
             Kind::Reply(reply) => {
@@ -110,7 +115,6 @@ impl<'a> Printer<'a> {
                 return self.release().and_then(|()| self.rule(&format!("↺ context compacted{how}{size}"), WARN));
             }
             Kind::Rewind => return self.release().and_then(|()| self.rule("↺ goes on from an earlier point", WARN)),
-            _ if !event.address.is_whole_turn() && Some(event.address) == self.chosen => self.in_full(event),
             Kind::ToolResult(result) => self.result(result, event.turn),
             _ => self.once_if_warning(event),
         };
@@ -121,14 +125,14 @@ impl<'a> Printer<'a> {
 
     fn in_full(&self, event: &Event<'_>) -> Vec<Line> {
         let blocks = self.blocks.with(Folding::None);
-        let lines = match &event.kind {
+        match &event.kind {
             Kind::ToolResult(result) => {
                 blocks.result(result, &result.text.decode(), self.calls.get(&hash(&*result.call_id)).cloned())
             }
+            Kind::Compaction { .. } => vec![Line::of(WARN, "↺ context compacted")],
+            Kind::Rewind => vec![Line::of(WARN, "↺ goes on from an earlier point")],
             _ => blocks.of(event),
-        };
-        let heading = Line::of(ACCENT.bold(), &format!("▶ {}", event.address));
-        [heading].into_iter().chain(lines).map(Line::marked).collect()
+        }
     }
 
     fn result(&mut self, result: &ToolResult<'_>, turn: u32) -> Vec<Line> {

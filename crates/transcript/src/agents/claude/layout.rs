@@ -7,6 +7,7 @@ use crate::{Host, Layout, Role, Syntax};
 
 /// A workflow's subagents lie in `PROJECT/SESSION/subagents/workflows/RUN`.
 const DEEPEST: usize = 5;
+const USUAL_RETENTION_DAYS: u64 = 30;
 
 pub(super) fn config_folder(host: &dyn Host) -> PathBuf {
     host.path_var("CLAUDE_CONFIG_DIR").unwrap_or_else(|| host.home().join(".claude"))
@@ -26,6 +27,10 @@ fn depth_in_projects(path: &Path) -> usize {
 
 fn is_desktop_task(folder: &Path) -> bool {
     file_name(folder).starts_with("local_")
+}
+
+fn title_file(log: &Path) -> String {
+    format!("{}/custom-title.json", log_stem(log))
 }
 
 pub(super) struct ClaudeLayout;
@@ -52,10 +57,20 @@ impl Layout for ClaudeLayout {
         }
     }
 
+    fn side_files(&self, log: &Path) -> Vec<String> {
+        vec![title_file(log)]
+    }
+
+    fn retention_days(&self, host: &dyn Host, root: &Path) -> Option<u64> {
+        let settings =
+            host.settings(&account_folder(host, &root.join("any/any.jsonl")).join("settings.json"), Syntax::Json);
+        Some(settings["cleanupPeriodDays"].as_u64().unwrap_or(USUAL_RETENTION_DAYS))
+    }
+
     fn stored_name(&self, host: &dyn Host, log: &Path, _: &str) -> Option<String> {
         let text = |file: PathBuf, key: &str| host.settings(&file, Syntax::Json)[key].as_str().map(str::to_owned);
         let task = log.ancestors().nth(4).filter(|folder| is_desktop_task(folder));
-        text(log.with_file_name(log_stem(log)).join("custom-title.json"), "customTitle")
+        text(log.with_file_name(title_file(log)), "customTitle")
             .or_else(|| text(task?.with_added_extension("json"), "title"))
     }
 }

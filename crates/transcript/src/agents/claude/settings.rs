@@ -19,6 +19,7 @@ const SMALLEST_COMPACT_WINDOW: u64 = 100_000;
 const MAX_MODELS: usize = 64;
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Settings {
     /// From the environment, which outranks the other two.
     forced_compact_window: Option<u64>,

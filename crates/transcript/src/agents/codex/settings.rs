@@ -24,6 +24,7 @@ const USUAL_WINDOW: u64 = 258_400;
 const MAX_ENTRIES: usize = 64;
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Settings {
     compact_at: Option<u64>,
     /// From the user's own catalogue of models.

@@ -8,6 +8,7 @@ use crate::{Host, Layout, Role};
 const LOG: &str = "conversation.jsonl";
 const FULL_HISTORY: &str = "lossless.jsonl";
 const LEDGER: &str = "context-savings.jsonl";
+const SIDECARS: [&str; 3] = [LEDGER, "config.toml", "subagent-meta.json"];
 
 pub(super) struct GptmeLayout;
 
@@ -28,8 +29,7 @@ impl Layout for GptmeLayout {
     fn role(&self, path: &Path) -> Option<Role> {
         match file_name(path) {
             LOG => Some(Role::Log),
-            LEDGER | "config.toml" | "subagent-meta.json" => Some(Role::Sidecar(LOG)),
-            _ => None,
+            name => SIDECARS.contains(&name).then_some(Role::Sidecar(LOG)),
         }
     }
 
@@ -45,6 +45,10 @@ impl Layout for GptmeLayout {
 
     fn full_history(&self, log: &Path) -> Option<PathBuf> {
         log.ends_with(LOG).then(|| log.with_file_name(FULL_HISTORY))
+    }
+
+    fn side_files(&self, _: &Path) -> Vec<String> {
+        SIDECARS.into_iter().chain([FULL_HISTORY]).map(Into::into).collect()
     }
 
     fn log_in(&self, folder: &Path) -> Option<PathBuf> {

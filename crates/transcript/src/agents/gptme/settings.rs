@@ -33,6 +33,7 @@ pub(super) fn project_files(host: &dyn Host, workspace: Option<&str>) -> Vec<Pat
 
 /// Budgets are a share of the window up to 1, and tokens above.
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Settings {
     pub(super) tool_format: Format,
     workspace: Option<String>,

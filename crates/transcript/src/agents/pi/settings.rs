@@ -20,6 +20,7 @@ const MAX_MODELS: usize = 256;
 
 /// The maps are keyed by `provider/model`.
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Settings {
     windows: BTreeMap<String, u64>,
     reserve_by_model: BTreeMap<String, u64>,
