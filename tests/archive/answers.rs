@@ -76,7 +76,7 @@ fn every_answer_is_the_same_once_the_logs_their_settings_and_our_caches_are_gone
     let home = Home::new();
     write_history(&home);
     let before = answers(&home);
-    for part in ["Named aside", "A thread", "feature", "1234", "lockfile", "for the subagent"] {
+    for part in ["Named aside", "A thread", "feature", "1234", "lockfile", "87000"] {
         assert!(json!(before).to_string().contains(part), "{part}");
     }
     home.text(&["archive", "on"]);

@@ -207,7 +207,11 @@ rewrite_tokens: number,
  */
 rewrite_cost_usd: number | null, };
 
-type Report = { process: Process, skipped_lines: number, id: string, agent: string, title: string | null, project: string | null, folder: string | null, branch: string | null, model: string | null, path: string, last_active: string, state: SessionState, waiting_for: WaitingFor | null,
+type Report = { process: Process, skipped_lines: number, id: string, agent: string, title: string | null, project: string | null, folder: string | null, branch: string | null, model: string | null, path: string,
+/**
+ * Whether the log at `path` is gone, so that only the archive has the session.
+ */
+archived: boolean, last_active: string, state: SessionState, waiting_for: WaitingFor | null,
 /**
  * When a brief of ours entered the context that the session has now.
  */
@@ -251,7 +255,11 @@ type Savings = { saved_tokens: number, count: number, largest: number, estimated
 
 type Scorecard = { total: number, projects: Array<ProjectCard>, };
 
-type Session = { id: string, agent: string, title: string | null, project: string | null, folder: string | null, branch: string | null, model: string | null, path: string, last_active: string, state: SessionState, waiting_for: WaitingFor | null,
+type Session = { id: string, agent: string, title: string | null, project: string | null, folder: string | null, branch: string | null, model: string | null, path: string,
+/**
+ * Whether the log at `path` is gone, so that only the archive has the session.
+ */
+archived: boolean, last_active: string, state: SessionState, waiting_for: WaitingFor | null,
 /**
  * When a brief of ours entered the context that the session has now.
  */

@@ -68,7 +68,7 @@ fn mention_files(folders: &Folders) -> Result<Option<String>> {
 pub fn describe_archive(folders: &Folders) -> Option<String> {
     let archive = folders.archive();
     let has_copies = Agent::ALL.iter().any(|&agent| archive.copies(agent).next().is_some());
-    has_copies.then(|| format!("the archive in {} ({})", archive.folder().display(), files::megabytes(archive.size())))
+    has_copies.then(|| format!("the archive in {} ({})", archive.folder().display(), files::spell_size(archive.size())))
 }
 
 fn delete_files(folders: &Folders) -> Result<Option<String>> {

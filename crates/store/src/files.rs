@@ -109,8 +109,9 @@ pub fn size_of(folder: &Path) -> u64 {
     entries.flat_map(size).sum()
 }
 
-pub fn megabytes(bytes: u64) -> String {
-    format!("{:.1} MB", bytes as f64 / 1e6)
+/// A size as people read it.
+pub fn spell_size(bytes: u64) -> String {
+    if bytes < 100_000 { format!("{} kB", bytes.div_ceil(1000)) } else { format!("{:.1} MB", bytes as f64 / 1e6) }
 }
 
 /// An exclusive lock that the system releases when its process ends, however it ends.

@@ -5,7 +5,7 @@ use std::path::Path;
 use archive::{Restored, Survey};
 use hygiene::counted;
 use settings::Settings;
-use store::files::megabytes;
+use store::files::spell_size;
 
 use super::style::{self, BAD, Paint};
 use super::{paragraph, quoted};
@@ -19,7 +19,7 @@ pub(crate) fn status(survey: &Survey, settings: &Settings) -> String {
     };
     if *sessions > 0 {
         let (held, packed, whole) =
-            (counted(*sessions, "session"), megabytes(survey.bytes), megabytes(survey.log_bytes));
+            (counted(*sessions, "session"), spell_size(survey.bytes), spell_size(survey.log_bytes));
         text += &format!("It holds {held} in {packed}, from {whole} of logs: {}\n", style::safe(&survey.folder));
     }
     if *archived_sessions > 0 {

@@ -3,7 +3,7 @@
 use hygiene::counted;
 use query::{DaemonStatus, RootStatus};
 use store::archive::Switch;
-use store::files::{megabytes, size_of};
+use store::files::{size_of, spell_size};
 use store::outputs::Outputs;
 
 use super::check::{CheckResult, Health, Installation};
@@ -94,13 +94,13 @@ pub(super) fn watches(installation: &Installation) -> CheckResult {
 
 pub(super) fn cache(installation: &Installation) -> CheckResult {
     let folder = &installation.settings.folders.cache;
-    let size = megabytes(size_of(folder));
+    let size = spell_size(size_of(folder));
     installation.problem("cache").unwrap_or_else(|| CheckResult::ok(format!("{size} in {}", folder.display())))
 }
 
 pub(super) fn saved_outputs(Installation { settings, .. }: &Installation) -> CheckResult {
     let outputs = Outputs::in_folder(&settings.folders.data);
-    let size = megabytes(size_of(outputs.folder()));
+    let size = spell_size(size_of(outputs.folder()));
     let days = counted(u64::from(settings.guard.keep_days), "day");
     CheckResult::ok(format!("{size} in {}, each kept for {days}", outputs.folder().display()))
 }
@@ -108,7 +108,7 @@ pub(super) fn saved_outputs(Installation { settings, .. }: &Installation) -> Che
 /// It warns only until the user has chosen, since some rely on their logs being deleted.
 pub(super) fn archive(installation: &Installation) -> CheckResult {
     let (settings, archive) = (&installation.settings, installation.settings.folders.archive());
-    let holding = || format!("{} in {}", megabytes(archive.size()), archive.folder().display());
+    let holding = || format!("{} in {}", spell_size(archive.size()), archive.folder().display());
     let loss = archive::retention(settings, None).describe();
     installation.problem("archive").unwrap_or_else(|| match (Switch::read(&settings.folders.data).enabled, loss) {
         (Some(true), _) => CheckResult::ok(format!("on, with {}", holding())),
