@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{SHOP, age, ids, packed_files, session_of, subagent_of};
-use crate::support::{Claude, Home, until};
+use crate::support::{Claude, Finish, Home, until};
 
 fn copied<const N: usize>(home: &Home, logs: [&Claude; N]) -> [bool; N] {
     logs.map(|log| !packed_files(home, &log.id).is_empty())
@@ -73,4 +73,16 @@ fn a_cap_on_the_size_drops_the_oldest_and_does_not_copy_them_again_until_it_is_r
     home.configure("[archive]\nmax_mb = 2");
     home.text(&["warm"]);
     assert_eq!(copied(&home, logs.each_ref()), [true; 3]);
+}
+
+#[test]
+fn a_session_that_is_past_the_cap_by_itself_goes_alone() {
+    let home = Home::new();
+    let (small, huge) = (session_of(&home, SHOP, 0), session_of(&home, SHOP, 3_000_000));
+    age(&small.path, 3);
+    home.configure("[archive]\nmax_mb = 1");
+    let said = home.command(&["archive", "on"]).finish().stderr;
+    assert!(String::from_utf8_lossy(&said).contains("dropped 1 session"));
+    assert_eq!(copied(&home, [&small, &huge]), [true, false]);
+    assert_eq!(home.command(&["warm"]).finish().stderr, b"");
 }

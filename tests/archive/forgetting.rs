@@ -137,3 +137,40 @@ fn a_purge_names_the_archive_and_its_size_before_it_asks() {
     home.text(&["uninstall", "--purge", "--yes"]);
     assert!(!home.path(".local/share/agentgem").exists() && log.path.exists());
 }
+
+#[test]
+fn a_subagent_that_a_forgotten_session_starts_later_is_forgotten_too() {
+    let home = Home::new();
+    let log = session_of(&home, SHOP, 0);
+    home.text(&["archive", "on"]);
+    home.text(&["forget", &log.id, "--yes"]);
+    subagent_of(&log, WORD);
+    home.text(&["warm"]);
+    assert_eq!(files_with_word(&home), [""; 0]);
+}
+
+#[test]
+fn the_path_of_a_worktree_does_not_stand_for_its_repository() {
+    let home = Home::new();
+    let worktree = format!("{SHOP}/.claude/worktrees/otter");
+    let (main, _) = (session_of(&home, SHOP, 0), session_of(&home, &worktree, 0));
+    home.text(&["forget", "--project", &worktree, "--yes"]);
+    assert_eq!(ids(&home), [main.id]);
+}
+
+#[test]
+fn an_output_that_another_session_names_stays() {
+    let home = Home::new();
+    let short = home.text(&["run", "--", "seq", "70000"]);
+    let [first, fork] = [(); 2].map(|()| {
+        let log = Claude::new(&home, SHOP);
+        let call = log.call(20_000, "Bash", json!({ "command": "seq 70000" }));
+        log.add(&[call.clone(), log.result(&call, &short)]);
+        log
+    });
+    let recall = ["recall", guard::noted_ids(&short).next().unwrap()];
+    home.text(&["forget", &fork.id, "--yes"]);
+    home.text(&recall);
+    home.text(&["forget", &first.id, "--yes"]);
+    home.error(&recall, 1);
+}

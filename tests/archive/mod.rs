@@ -6,6 +6,7 @@ mod copies;
 mod faults;
 mod forgetting;
 mod format;
+mod moves;
 mod offer;
 
 use std::fs::{self, File};

@@ -7,6 +7,8 @@ use settings::{Machine, Settings};
 use store::archive::About;
 use transcript::Depth;
 
+use crate::moves;
+
 /// A log says where its session began, and whose subagent it is, long before this.
 const LONGEST_START: u64 = 1 << 20;
 
@@ -25,11 +27,15 @@ pub(crate) fn read(log: &Log, known: Option<&About>, settings: &Settings, machin
     };
     let parent = facts.parent.clone().filter(|parent| !parent.is_empty());
     let (id, folder) = (facts.id.clone(), facts.start_folder.clone());
-    Ok(renew(About { id, parent, folder, project, branch, name: None, settings: Default::default() }, log, machine))
+    Ok(renew(
+        About { id, parent, folder, project, branch, name: None, folder_id: None, settings: Default::default() },
+        log,
+        machine,
+    ))
 }
 
 /// The part that can change while the log does not.
 pub(crate) fn renew(about: About, log: &Log, machine: &Machine) -> About {
     let settings = log.agent.settings(machine, &log.path, about.folder.as_deref());
-    About { name: log.stored_name(machine, &about.id), settings, ..about }
+    About { name: log.stored_name(machine, &about.id), folder_id: moves::folder_id(log), settings, ..about }
 }

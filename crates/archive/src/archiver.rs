@@ -5,12 +5,13 @@ use std::io;
 
 use logs::{Forgotten, Found, Log, Stamp};
 use settings::{ArchiveSettings, Machine, Settings};
-use store::archive::{About, Archive, LogCopy, Switch};
+use store::archive::{About, Archive, Switch};
 use store::forgotten::ForgottenList;
-use transcript::{Agent, hash};
+use transcript::Agent;
 
 use crate::caps::{self, Admission};
 use crate::copy_file::Care;
+use crate::moves::{self, Copies};
 use crate::{about, copy_log};
 
 /// It remembers which sessions it has let in, since their subagents go with them.
@@ -27,14 +28,16 @@ pub struct PassReport {
     /// The logs that could not be copied, each with the cause. After a fault of the whole archive the rest were not tried.
     pub failures: Vec<(Log, io::Error)>,
     pub is_cut_short: bool,
+    /// The sessions that a cap has pushed out.
+    pub dropped: usize,
 }
 
 /// What one pass looks up once.
 struct Pass {
     machine: Machine,
     admission: Admission,
-    /// By name. They are listed only once a log has no copy.
-    copies: HashMap<Agent, HashMap<String, Vec<LogCopy>>>,
+    /// They are listed only once a log has no copy.
+    copies: HashMap<Agent, Copies>,
     bytes_written: u64,
 }
 
@@ -62,12 +65,11 @@ impl Archiver {
         let logs = logs::list_all(&self.settings, &mut |_, _| {}).logs.into_iter();
         let logs = logs.filter(|found| !found.log.is_archived() && !forgotten.contains(&found.log));
         let report = self.copy(logs.collect(), on_progress);
-        self.tidy()?;
-        Ok(report)
+        Ok(PassReport { dropped: self.tidy()?, ..report })
     }
 
-    /// Mends what a kill has left, and drops what is past a cap.
-    pub fn tidy(&self) -> io::Result<()> {
+    /// Mends what a kill has left, and drops what is past a cap. Returns how many sessions those were.
+    pub fn tidy(&self) -> io::Result<usize> {
         let mut lock = self.archive.lock()?;
         Agent::ALL.iter().flat_map(|&agent| self.archive.copies(agent)).for_each(|copy| copy.tidy());
         caps::enforce(&self.settings, &self.config, &mut lock)
@@ -123,16 +125,18 @@ impl Archiver {
         report: &mut PassReport,
     ) -> bool {
         if pass.admission.is_selective() {
-            let key = |id: &str| hash(format!("{} {id}", found.log.agent));
+            let key = |id: &str| caps::session_key(found.log.agent, id);
             let parent = about.parent.as_deref().and_then(|parent| self.admitted.get(&key(parent)).copied());
-            let is_admitted = pass.admission.admits(&about, stamp.modified(), parent, pass.bytes_written);
+            let is_admitted =
+                pass.admission.admits(key(&about.id), &about, stamp.modified(), parent, pass.bytes_written);
             self.admitted.insert(key(&about.id), is_admitted);
             if !is_admitted {
                 return true;
             }
         }
         match self.copy_one(found, stamp, about, pass) {
-            Ok(bytes) => pass.bytes_written += bytes,
+            Ok(bytes) if pass.admission.has_room_for(bytes) => pass.bytes_written += bytes,
+            Ok(_too_large_to_stay) => {}
             Err(error) if error.kind() == io::ErrorKind::NotFound && !found.log.source().exists(&found.log) => {}
             Err(error) if error.kind() == io::ErrorKind::Interrupted => report.is_cut_short = true,
             Err(error) => {
@@ -149,23 +153,22 @@ impl Archiver {
         if ForgottenList::in_folder(data).version() != self.settings.forgotten_version || !Switch::read(data).is_on() {
             return Err(io::ErrorKind::Interrupted.into());
         }
-        let copy = self.archive.copy_of(log.agent, &log.path);
-        if !copy.folder().exists() {
-            let copies = pass.copies.entry(log.agent).or_insert_with(|| by_name(&self.archive, log.agent));
-            if copies.get(copy.name()).is_some_and(|namesakes| copy_log::adopt(&self.archive, log, namesakes)) {
-                lock.announce_removal();
-            }
+        if log.located(&self.settings.folders).is_some_and(|log| log.is_archived()) {
+            return Ok(0);
+        }
+        let has_moved = match self.archive.copy_of(log.agent, &log.path).folder().exists() {
+            true => moves::make_way(&self.archive, log)?,
+            false => pass
+                .copies
+                .entry(log.agent)
+                .or_insert_with(|| Copies::of(&self.archive, log))
+                .hand_to(&self.archive, log),
+        };
+        if has_moved {
+            lock.announce_removal();
         }
         copy_log::update(&self.archive, found, stamp, about, self.care)
     }
-}
-
-fn by_name(archive: &Archive, agent: Agent) -> HashMap<String, Vec<LogCopy>> {
-    let mut copies = HashMap::<String, Vec<LogCopy>>::new();
-    for copy in archive.copies(agent) {
-        copies.entry(copy.name().to_owned()).or_default().push(copy);
-    }
-    copies
 }
 
 fn is_fault_of_all(error: &io::Error) -> bool {

@@ -61,14 +61,3 @@ fn copy_files(
     }
     Ok(())
 }
-
-/// Hands a log that was moved the copy from its old place, if that is among `namesakes`. Returns whether it did.
-pub(crate) fn adopt(archive: &Archive, log: &Log, namesakes: &[LogCopy]) -> bool {
-    let is_its_own = |copy: &&LogCopy| {
-        copy.manifest().is_ok_and(|manifest| {
-            let before = Log::new(log.agent, archive.original_path(&manifest));
-            !before.source().exists(&before) && copy_file::goes_on_from(&manifest.log, log)
-        })
-    };
-    namesakes.iter().find(is_its_own).is_some_and(|copy| copy.move_to(&archive.copy_of(log.agent, &log.path)).is_ok())
-}

@@ -17,6 +17,8 @@ pub struct Family {
     pub agent: Agent,
     pub id: String,
     pub project: Option<String>,
+    /// Where it began, which may be a worktree of the project.
+    pub folder: Option<String>,
     /// When any of its logs was last written.
     pub modified: Timestamp,
     /// The session's own come first. Each is the agent's, or else archived.
@@ -91,6 +93,7 @@ fn group(mut members: Vec<Member>) -> Vec<Family> {
         let (agent, id) = (member.log.agent, parent.as_ref().unwrap_or(id));
         let family = families.entry((agent, id, project)).or_insert_with(|| Family::new(agent, id, project));
         family.modified = family.modified.max(member.modified);
+        family.folder = family.folder.take().or_else(|| member.about.folder.clone());
         family.logs.push(member.log.clone());
         family.copies.extend(member.copy.clone());
         family.ids.push(member.about.id.clone());
@@ -107,6 +110,7 @@ impl Family {
             agent,
             id: id.to_owned(),
             project: project.clone(),
+            folder: None,
             modified: Timestamp::MIN,
             logs,
             copies,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Context, Result};
-use logs::{Details, Forgotten, Overview};
+use logs::{Details, Forgotten, Log, Overview};
 use settings::Settings;
 use store::archive::LogCopy;
 use store::guard_ledger::GuardLedger;
@@ -16,7 +16,8 @@ use crate::Family;
 /// The first step. From now on no process reads or copies their logs, once it has loaded its settings again.
 pub fn stop_reading(settings: &Settings, families: &[Family]) -> Result<()> {
     let logs = families.iter().flat_map(|family| &family.logs);
-    Forgotten::add(&settings.folders, logs).context("cannot note which sessions are forgotten")
+    let sessions = families.iter().flat_map(|family| family.ids.iter().map(|id| (family.agent, id.as_str())));
+    Forgotten::add(&settings.folders, logs, sessions).context("cannot note which sessions are forgotten")
 }
 
 /// The second step. The copies go last, since they say which outputs were the sessions'.
@@ -34,10 +35,14 @@ fn erase_outputs(settings: &Settings, families: &[Family], ids: &HashSet<&str>) 
     if !outputs.folder().exists() {
         return Ok(());
     }
-    let logs = families.iter().flat_map(|family| &family.logs);
-    let savings = logs.filter_map(|log| Details::default().with_overview(log, settings, Overview::savings).ok());
-    let named: BTreeSet<_> =
-        savings.flat_map(|logged| logged.notes.into_keys()).filter_map(|id| OutputId::parse(&id)).collect();
+    let mut named = outputs_named_by(families.iter().flat_map(|family| &family.logs), settings);
+    if !named.is_empty() {
+        // A fork names the outputs of the session that it came from.
+        let (forgotten, all) = (Forgotten::read(&settings.folders), crate::families(settings));
+        let neighbours = all.iter().filter(|other| families.iter().any(|family| family.project == other.project));
+        let staying = neighbours.flat_map(|family| &family.logs).filter(|log| !forgotten.contains(log));
+        named = &named - &outputs_named_by(staying, settings);
+    }
     named.iter().for_each(|&id| outputs.remove(id));
     Ok(GuardLedger::in_folder(&settings.folders.data).forget(|entry| {
         let is_theirs = named.contains(&entry.id) || entry.session.as_deref().is_some_and(|id| ids.contains(id));
@@ -46,6 +51,11 @@ fn erase_outputs(settings: &Settings, families: &[Family], ids: &HashSet<&str>) 
         }
         is_theirs
     })?)
+}
+
+fn outputs_named_by<'l>(logs: impl Iterator<Item = &'l Log>, settings: &Settings) -> BTreeSet<OutputId> {
+    let savings = logs.filter_map(|log| Details::default().with_overview(log, settings, Overview::savings).ok());
+    savings.flat_map(|logged| logged.notes.into_keys()).filter_map(|id| OutputId::parse(&id)).collect()
 }
 
 fn erase_copies(settings: &Settings, families: &[Family]) -> Result<()> {

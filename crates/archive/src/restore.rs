@@ -19,6 +19,8 @@ pub struct Restored {
     pub original: PathBuf,
     /// The folder that it would have to be restored to for that.
     pub agents_folder: PathBuf,
+    /// Whether the agent has a log there, which may be newer than the copy.
+    pub is_still_there: bool,
     /// What logs held before they were rewritten.
     pub earlier_versions: Vec<PathBuf>,
     /// Why each file that is damaged was left out.
@@ -68,6 +70,7 @@ pub fn restore(settings: &Settings, family: &Family, to: &Path) -> Result<Restor
         files,
         original: original.with_file_name(&first.log.name),
         agents_folder,
+        is_still_there: family.logs.first().is_some_and(|log| !log.is_archived()),
         earlier_versions,
         failures,
     };

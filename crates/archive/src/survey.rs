@@ -1,6 +1,7 @@
 //! What the archive holds, and whether it is sound.
 
 use std::io;
+use std::path::PathBuf;
 
 use serde::Serialize;
 use settings::Settings;
@@ -56,4 +57,12 @@ pub fn survey(settings: &Settings) -> Survey {
 /// Returns its size, unpacked.
 fn verify(copy: &LogCopy) -> io::Result<u64> {
     copy.manifest()?.files().map(|file| copy.verify(file).map(|()| file.size())).sum()
+}
+
+/// The folders of the copies whose manifests cannot be read, so that it is not known which sessions they belong to.
+pub fn copies_of_nobody(settings: &Settings) -> Vec<PathBuf> {
+    let archive = settings.folders.archive();
+    let is_damaged = |copy: &LogCopy| copy.manifest().is_err_and(|error| error.kind() != io::ErrorKind::NotFound);
+    let copies = Agent::ALL.iter().flat_map(|&agent| archive.copies(agent));
+    copies.filter(is_damaged).map(|copy| copy.folder().to_owned()).collect()
 }

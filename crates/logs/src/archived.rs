@@ -1,7 +1,7 @@
 //! The source of logs that their agents have deleted, and of which the archive has a copy.
 //!
-//! Such a log keeps its path, so all that a layout tells from a path still holds. While the agent has a file there, the
-//! copy is not read.
+//! Such a log keeps its path, so all that a layout tells from a path still holds. While the agent has the session there,
+//! the copy is not read.
 
 use std::collections::HashSet;
 use std::io::{self, Read};
@@ -9,11 +9,13 @@ use std::path::Path;
 
 use settings::{Folders, Root, Settings};
 use store::archive::{About, CopiedFile, LogCopy, Manifest};
-use transcript::Agent;
+use transcript::{Agent, Depth, NoHost};
 
 use crate::jsonl::{self, Cursor};
 use crate::source::LogSource;
 use crate::{Bookmark, Found, Listing, Log, Position, Record, Stamp};
+
+const LARGEST_STUB: u64 = 64 << 10;
 
 pub(crate) struct ArchivedLogs;
 
@@ -75,7 +77,22 @@ impl Log {
     pub fn located(&self, folders: &Folders) -> Option<Self> {
         let own = Self::new(self.agent, self.path.clone());
         let is_there = |log: &Self| log.source().exists(log);
-        if is_there(&own) { Some(own) } else { Some(own.in_archive(folders)).filter(is_there) }
+        if !is_there(&own) {
+            return Some(own.in_archive(folders)).filter(is_there);
+        }
+        // A client that still has a deleted session open leaves a few lines of bookkeeping in its place.
+        let size = own.stamp().map(|stamp| stamp.size).filter(|&size| size <= LARGEST_STUB);
+        let larger = size.and_then(|size| Some(own.clone().in_archive(folders)).filter(|copy| copy.size() > size));
+        Some(larger.filter(|copy| !own.has_turn() && copy.has_turn()).unwrap_or(own))
+    }
+
+    fn has_turn(&self) -> bool {
+        let mut reader = self.reader(&NoHost);
+        let _ = self.source().read(self, &mut Position::default(), &mut |record| {
+            reader.read_line(record.bytes.unwrap_or_default(), &NoHost, &self.path, Depth::Everything, &mut |_, _| {});
+            reader.facts().turns == 0
+        });
+        reader.facts().turns > 0
     }
 
     pub fn in_archive(self, folders: &Folders) -> Self {

@@ -56,7 +56,9 @@ fn adopt_subagents(logs: &mut [IndexedLog]) {
         };
         let top = std::iter::successors(Some(index), parent).take(DEEPEST).last().unwrap_or(index);
         if top != index {
-            (logs[index].session, logs[index].project) = (logs[top].session.clone(), logs[top].project.clone());
+            // An empty log names no project.
+            let project = logs[top].project.clone().or(logs[index].project.take());
+            (logs[index].session, logs[index].project) = (logs[top].session.clone(), project);
         }
     }
 }

@@ -56,8 +56,10 @@ impl CatalogFolder {
 pub fn erase_all(cache: &Path) -> io::Result<()> {
     for folder in inventory::catalog_folders(cache).into_iter().chain([cache.to_owned()]) {
         let lock = folder.join(LOCK).exists().then(|| Lock::take(&folder.join(LOCK), Duration::ZERO)).transpose()?;
-        let is_held = matches!(lock, Some(None));
-        inventory::delete(&folder, if is_held { inventory::INDEX } else { inventory::CATALOG })?;
+        match lock {
+            Some(None) => inventory::delete_index(&folder)?,
+            _ => drop(inventory::delete(&folder, inventory::CATALOG)?),
+        }
     }
     inventory::delete(cache, inventory::FOLDS).map(drop)
 }

@@ -11,6 +11,7 @@ use crate::files;
 const FORMAT: u32 = 1;
 
 /// A log is known by its name together with its file or its start, since a name alone may be given to a new session.
+/// An entry with neither stands for a session's id.
 #[derive(Serialize, Deserialize)]
 pub struct ForgottenLog {
     format: u32,

@@ -24,7 +24,6 @@ pub(crate) const CATALOG: Tree = &[
     ("verdicts", SLED_FILES),
     ("", &[INDEX_FILES, r"index\.lock", r"verdicts\.(lock|probe)"]),
 ];
-pub(crate) const INDEX: Tree = &[("", &[INDEX_FILES])];
 const INDEX_FILES: &str = r"index\.sqlite(-wal|-shm|-journal)?";
 
 /// Holds a folder for each agent, and in those one for each log.
@@ -116,16 +115,25 @@ pub fn delete(root: &Path, tree: Tree) -> io::Result<usize> {
     for &(folder, names) in tree {
         let folder = if folder.is_empty() { root.to_owned() } else { root.join(folder) };
         for path in files_in(&folder, names) {
-            match fs::remove_file(&path) {
-                Ok(()) => count += 1,
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                Err(error) => {
-                    return Err(io::Error::new(error.kind(), format!("cannot delete {}: {error}", path.display())));
-                }
-            }
+            count += usize::from(remove(&path)?);
         }
         // This fails for a folder that holds anything else, and for a link.
         let _ = fs::remove_dir(folder);
     }
     Ok(count)
+}
+
+/// In a catalog that a daemon holds, the drafts are still being written, and stay.
+pub(crate) fn delete_index(catalog: &Path) -> io::Result<()> {
+    let is_index = |path: &PathBuf| path.file_stem().is_some_and(|stem| stem == "index");
+    files_in(catalog, &[INDEX_FILES]).into_iter().filter(is_index).try_for_each(|path| remove(&path).map(drop))
+}
+
+/// Returns whether it was still there.
+fn remove(path: &Path) -> io::Result<bool> {
+    match fs::remove_file(path) {
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        Err(error) => Err(io::Error::new(error.kind(), format!("cannot delete {}: {error}", path.display()))),
+    }
 }

@@ -41,7 +41,7 @@ pub(crate) fn run(action: Action, json: bool) -> Result<()> {
         }
         Action::Off => {
             switch(&Folders::of_user()?, false)?;
-            status(&App::new(json)?)
+            status(&App::new(json).context("the archive is off, but its state cannot be shown")?)
         }
         Action::Status => status(&App::new(json)?),
         Action::Restore { session, to } => restore(&app::load_settings()?, &session, &to),
@@ -64,6 +64,10 @@ pub(crate) fn copy_all(settings: &Settings) -> Result<()> {
     show(None);
     let folder = settings.folders.archive().folder().display().to_string();
     let report = report.with_context(|| format!("cannot write to {folder}"))?;
+    if report.dropped > 0 {
+        let dropped = counted(report.dropped, "session");
+        app::remark(&format!("note: dropped {dropped} from the archive, as [archive] in the config asks.\n"));
+    }
     let Some((log, error)) = report.failures.first() else { return Ok(()) };
     let others = match report.failures.len() - 1 {
         _ if report.is_cut_short => " The logs after it were not tried.".to_owned(),
@@ -88,22 +92,24 @@ pub(crate) fn offer(settings: &Settings, filter: &Filter) {
 }
 
 fn restore(settings: &Settings, name: &str, to: &Path) -> Result<()> {
-    let mut families = named(archive::families(settings), name)?;
-    // Conversations in two accounts can have one name.
-    if families.len() > 1 {
-        bail!(
-            "{} are called `{name}`; give the path of the log:{}",
-            counted(families.len(), "session"),
-            listed(&families)
-        );
-    }
-    let restored = archive::restore(settings, &families.remove(0), &std::path::absolute(to)?)?;
+    warn_of_damage(settings);
+    let family = named(archive::families(settings), name)?;
+    let restored = archive::restore(settings, &family, &std::path::absolute(to)?)?;
     app::print(&view::archive::restored(&restored))?;
     if restored.failures.is_empty() { Ok(()) } else { bail!("{}", restored.failures.join("\n")) }
 }
 
-/// The sessions of one id that a `SESSION` argument means. Unlike a list's, they include forgotten and damaged ones.
-pub(crate) fn named(mut families: Vec<Family>, name: &str) -> Result<Vec<Family>> {
+pub(crate) fn warn_of_damage(settings: &Settings) {
+    for folder in archive::copies_of_nobody(settings) {
+        let folder = view::style::safe(&folder.to_string_lossy());
+        app::remark(&format!(
+            "note: {folder} has a damaged manifest, so it was passed over; `zstd -d` opens its files.\n"
+        ));
+    }
+}
+
+/// The session that a `SESSION` argument means. Unlike one in a list, it may be forgotten or damaged.
+pub(crate) fn named(mut families: Vec<Family>, name: &str) -> Result<Family> {
     let path = std::path::absolute(name).context("name a session")?;
     let has_log = |family: &Family| {
         let in_folder = family.agent.layout().log_in(&path);
@@ -116,8 +122,15 @@ pub(crate) fn named(mut families: Vec<Family>, name: &str) -> Result<Vec<Family>
     }
     match &families[..] {
         [] => bail!("no session's id begins with `{name}`, and no log has that path; `agentgem sessions` lists them"),
-        [first, ..] if families.iter().all(|other| (other.agent, &other.id) == (first.agent, &first.id)) => {
-            Ok(families)
+        [_] => Ok(families.remove(0)),
+        // Conversations in two accounts can have one name.
+        [first, others @ ..] if others.iter().all(|other| other.id == first.id) => {
+            bail!(
+                "{} sessions are called `{}`; give the path of the log:{}",
+                families.len(),
+                first.id,
+                listed(&families)
+            )
         }
         _ => bail!("{} sessions begin with `{name}`; give more of the id:{}", families.len(), listed(&families)),
     }

@@ -1,6 +1,7 @@
 //! `forget`.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use archive::Family;
@@ -8,8 +9,9 @@ use clap::{ArgGroup, Args};
 use logs::Session;
 use query::{Client, Filter, SessionsQuery, Since};
 use settings::ProjectPattern;
+use transcript::Host;
 
-use super::archive::named;
+use super::archive::{named, warn_of_damage};
 use crate::app::{self, App};
 use crate::arguments::{TimeArg, anchored};
 use crate::view;
@@ -53,7 +55,10 @@ pub(crate) fn run(mut app: App, arguments: Arguments) -> Result<()> {
         client.ask(&SessionsQuery(Filter { limit: Some(1), ..Filter::default() }))?;
     }
     archive::erase(&settings, &chosen)?;
-    app::print(&view::forget::done(&chosen))
+    warn_of_damage(&settings);
+    app::print(
+        &(if yes { view::forget::list(&chosen, &session_of) } else { String::new() } + &view::forget::done(&chosen)),
+    )
 }
 
 fn choose<'s>(
@@ -63,11 +68,17 @@ fn choose<'s>(
 ) -> Result<Vec<Family>> {
     let mut families = archive::families(app.settings());
     if let Some(name) = &arguments.session {
-        return named(families, name);
+        return named(families, name).map(|family| vec![family]);
     }
     if let Some(project) = arguments.project {
-        let pattern = ProjectPattern::new(&anchored(project), &app.settings().folders.home);
-        families.retain(|family| pattern.matches(family.project.as_deref()));
+        let (project, home) = (anchored(project), &app.settings().folders.home);
+        let (pattern, path) = (ProjectPattern::new(&project, home), app.settings().machine().expand(&project));
+        // Unlike in a list, a path does not stand for the whole repository that it lies in.
+        let is_inside = |folder: &Option<String>| folder.as_ref().is_some_and(|it| Path::new(it).starts_with(&path));
+        families.retain(|family| {
+            pattern.matches(family.project.as_deref())
+                && (path.is_relative() || is_inside(&family.project) || is_inside(&family.folder))
+        });
     }
     if let Some(before) = arguments.before.map(TimeArg::accept) {
         families.retain(|family| session_of(family).map_or(family.modified, |it| it.last_active) < before.instant());

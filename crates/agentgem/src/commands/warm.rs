@@ -41,12 +41,14 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
 }
 
 fn once(mut app: App, skips_index: bool) -> Result<()> {
+    // A cap may drop sessions, so this comes before the count. If it fails, the caches are still warmed.
+    let copied = archive::copy_all(app.settings());
     // Unlike the status, a list waits until a daemon has caught up.
     let listed = app.client.ask(&SessionsQuery(Filter { limit: Some(1), ..Filter::default() }))?;
     if !skips_index {
         app.client.ask(&UsageQuery { by: By::Day, filter: Filter { limit: Some(1), ..Filter::default() } })?;
     }
-    archive::copy_all(app.settings())?;
+    copied?;
     let status = app.client.status()?;
     app.show(&status, |status| match listed.total {
         0 => view::nowhere(app.settings()) + &view::status::warnings(status),

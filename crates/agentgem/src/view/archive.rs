@@ -60,7 +60,8 @@ fn caps(settings: &Settings) -> String {
     }
 }
 
-pub(crate) fn restored(Restored { files, original, agents_folder, earlier_versions, .. }: &Restored) -> String {
+pub(crate) fn restored(restored: &Restored) -> String {
+    let Restored { files, original, agents_folder, earlier_versions, is_still_there, .. } = restored;
     let shown = |path: &Path| style::safe(&path.to_string_lossy());
     let mut text = format!("Wrote {}\n", shown(&files[0]));
     if files.len() > 1 {
@@ -71,6 +72,9 @@ pub(crate) fn restored(Restored { files, original, agents_folder, earlier_versio
     }
     if files[0] == *original {
         return text + "That is where the agent looks for it, so the session can be resumed.\n";
+    }
+    if *is_still_there {
+        return text + &format!("The agent still has its own log, which may be newer: {}\n", shown(original));
     }
     let folder = quoted(&agents_folder.to_string_lossy());
     text + &format!(

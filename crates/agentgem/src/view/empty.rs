@@ -13,6 +13,9 @@ pub(crate) fn nowhere(settings: &Settings) -> String {
         text += &format!("  {:<7} {}{}\n", root.agent, style::safe(&root.path.to_string_lossy()), note.paint(DIM));
     }
     let config = style::safe(&settings.folders.config_file().to_string_lossy());
+    if settings.forgotten_version != 0 {
+        text += "Logs that `agentgem forget` has taken out do not count.\n";
+    }
     text + &format!("If your logs are elsewhere, name their folder under [roots] in {config}.\n")
 }
 

@@ -14,7 +14,7 @@ fn listed(lines: impl ExactSizeIterator<Item = String>) -> String {
     lines.map(|line| format!("  {}\n", style::safe(&line))).collect()
 }
 
-pub(crate) fn question<'s>(families: &[Family], session_of: &dyn Fn(&Family) -> Option<&'s Session>) -> String {
+pub(crate) fn list<'s>(families: &[Family], session_of: &dyn Fn(&Family) -> Option<&'s Session>) -> String {
     let line = |family: &Family| {
         let session = session_of(family);
         let day = words::local(session.map_or(family.modified, |session| session.last_active), "%Y-%m-%d");
@@ -22,6 +22,10 @@ pub(crate) fn question<'s>(families: &[Family], session_of: &dyn Fn(&Family) -> 
         let line = format!("{}  {day}  {}  {title}", short_id(&family.id), project_name(family.project.as_deref()));
         style::fit(&style::safe(&line), width() - 2)
     };
+    listed(families.iter().map(line))
+}
+
+pub(crate) fn question<'s>(families: &[Family], session_of: &dyn Fn(&Family) -> Option<&'s Session>) -> String {
     let last = families.iter().filter(|family| family.own_logs().next().is_none()).count();
     let warning = if last > 0 {
         format!("The archive has the only copy of {}.\n", counted(last, "session"))
@@ -30,7 +34,7 @@ pub(crate) fn question<'s>(families: &[Family], session_of: &dyn Fn(&Family) -> 
     };
     format!(
         "{}{warning}Delete all that agentgem keeps of {}?",
-        listed(families.iter().map(line)),
+        list(families, session_of),
         counted(families.len(), "session")
     )
 }

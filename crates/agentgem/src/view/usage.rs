@@ -98,7 +98,7 @@ fn notes(usage: &Usage) -> String {
     if usage.totals.cost_is_lower_bound {
         notes.push("A cost with + is a lower bound: some logs count fewer tokens than were used.".to_owned());
     }
-    notes.extend(usage.from.map(|day| format!("The figures run from {day}; agents delete older logs.")));
+    notes.extend(usage.from.map(|day| format!("The figures run from {day}, the first day of which there is a log.")));
     if counts_calls(usage) {
         notes.push("A request's tokens count toward the first call that it made.".to_owned());
     }

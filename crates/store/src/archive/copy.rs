@@ -108,7 +108,9 @@ impl LogCopy {
         files::create_folder(&self.folder)?;
         let draft = NamedTempFile::with_prefix_in(files::DRAFT_PREFIX, &self.folder)?;
         let frames = frames::write(draft.as_file(), 0, content)?;
-        let number = self.numbered_files().last().map_or(1, |(last, _)| last.saturating_add(1));
+        // The manifest may name a file that has gone missing.
+        let named = self.manifest().ok().and_then(|manifest| manifest.files().map(|file| file.number).max());
+        let number = self.numbered_files().last().map(|&(last, _)| last).max(named).unwrap_or(0).saturating_add(1);
         let file = CopiedFile { name: name.to_owned(), number, frames, original: Original::default() };
         draft.persist_noclobber(self.path_of(&file))?;
         Ok(file)

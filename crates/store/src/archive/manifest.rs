@@ -32,6 +32,8 @@ pub struct About {
     pub branch: Option<String>,
     /// The name that the agent kept outside the log.
     pub name: Option<String>,
+    /// Tells the folder of the log from a later one of its name, where each session has its own.
+    pub folder_id: Option<u64>,
     /// Only what we take from the agent's settings. The files themselves may hold keys.
     pub settings: Value,
 }

@@ -23,9 +23,12 @@ pub struct Switch {
 }
 
 /// What a cap on the size has pushed out. Logs that are still there would otherwise be copied again and again.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Dropped {
-    pub through: Timestamp,
+    pub through: Option<Timestamp>,
+    /// Hashes of the sessions that were past the cap all by themselves.
+    pub too_large: Vec<u64>,
     pub max_mb: u64,
 }
 
