@@ -28,6 +28,15 @@ pub fn answer(agent: Agent, input: &str, settings: Settings) -> Result<Option<St
             let is_owed = if epoch.first_turn.is_none() { !epoch.latest.has_brief } else { is_compacted };
             if is_owed { after_compaction(&mut client, log) } else { Ok(None) }
         }
+        CarryEvent::Working { log, logs_brief } => {
+            let (log, notes) = (Log::new(agent, log), CarryNotes::in_folder(&client.settings().folders.data));
+            // A session has no log before its first prompt.
+            let epoch = client.ask(&LastEpochQuery(log.clone().into())).ok();
+            let Some(epoch) = epoch.filter(|it| it.compactions > 0 && !it.latest.has_brief) else { return Ok(None) };
+            let progress = Progress { turns: epoch.turns, compactions: epoch.compactions };
+            let is_first = !logs_brief || notes.claim_delivery(agent, &epoch.session, progress);
+            if is_first { after_compaction(&mut client, log) } else { Ok(None) }
+        }
         CarryEvent::Leaving { client, log } => {
             leavings.note(&client, &log)?;
             Ok(None)

@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 use std::path::Path;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use settings::Root;
@@ -15,7 +16,7 @@ pub trait LogFinder: Sync {
     fn list(&self, root: &Root, folder: &Path, enter: &mut dyn FnMut(&Path)) -> Listing;
 
     /// The logs that may have changed with the file at `path`.
-    fn affected_by(&self, root: &Root, path: &Path) -> Vec<Found>;
+    fn affected_by(&self, root: &Root, path: &Path) -> Affected;
 }
 
 pub trait LogSource: Sync {
@@ -45,6 +46,15 @@ pub struct Found {
     pub log: Log,
     /// Whether its name shows it to be a subagent's, which is never scored.
     pub is_subagent: bool,
+}
+
+#[derive(Default)]
+pub struct Affected {
+    pub logs: Vec<Found>,
+    /// For a file whose change may show only after its event.
+    pub look_again_in: Option<Duration>,
+    /// Whether a listing would now have other failures.
+    pub must_list: bool,
 }
 
 #[derive(Default)]

@@ -8,14 +8,15 @@ use settings::{Folders, Root, Settings};
 use transcript::{Agent, hash};
 
 use crate::archived::{self, ArchivedLogs};
+use crate::database::{Databases, Place};
 use crate::jsonl::{self, JsonlFiles};
 use crate::{Listing, Log, LogFinder, LogSource, Stamp};
 
 /// Enough to hold a call that was just made, after the output of the one before.
 const TAIL_BYTES: u64 = 512 << 10;
 
-pub fn finder_of(_root: &Root) -> &'static dyn LogFinder {
-    &JsonlFiles
+pub fn finder_of(root: &Root) -> &'static dyn LogFinder {
+    if root.agent.layout().database().is_some() { &Databases } else { &JsonlFiles }
 }
 
 /// The logs under all roots, and those that only the archive still has. `enter` is as for [`LogFinder::list`].
@@ -37,7 +38,11 @@ impl Listing {
 
 impl Log {
     pub fn source(&self) -> &'static dyn LogSource {
-        if self.is_archived() { &ArchivedLogs } else { &JsonlFiles }
+        match self {
+            _ if self.is_archived() => &ArchivedLogs,
+            _ if Place::of(self).is_some() => &Databases,
+            _ => &JsonlFiles,
+        }
     }
 
     /// The same for a session wherever its log is moved, and for every copy of the log. `forgotten.jsonl` keeps it.
@@ -75,14 +80,18 @@ impl Log {
         memchr::memmem::find(&tail, format!("\"{id}\"").as_bytes()).is_some()
     }
 
-    /// As [`Self::recognise`], also for a log that only the archive still has.
+    /// As [`Self::recognise`], also for a log that is in a database, or that only the archive still has.
     pub fn at(path: &Path, folders: &Folders) -> Result<Self> {
         let path = std::path::absolute(path)?;
-        let in_archive = |&agent: &Agent| {
+        let without_file = |&agent: &Agent| {
             let paths = [Some(path.clone()), agent.layout().log_in(&path)].into_iter().flatten();
-            paths.filter_map(|path| Self::new(agent, path).located(folders)).find(Self::is_archived)
+            paths.filter_map(|path| Self::new(agent, path).located(folders)).find(Self::has_no_file)
         };
-        Agent::ALL.iter().find_map(in_archive).map_or_else(|| Self::recognise(&path), Ok)
+        Agent::ALL.iter().find_map(without_file).map_or_else(|| Self::recognise(&path), Ok)
+    }
+
+    fn has_no_file(&self) -> bool {
+        self.is_archived() || Place::of(self).is_some()
     }
 
     /// The log in the file that a user names, with its agent told from its content. A session's folder will do too.

@@ -57,6 +57,12 @@ impl CarryNotes {
         Some(read(&self.0.file("previous", agent, &agent.layout().session_name(fresh)), KEEP_FOR)?.content)
     }
 
+    /// Whether this is the first to deliver a brief at this point of `session`. The hooks of parallel calls all run before
+    /// the log shows what any of them gave.
+    pub fn claim_delivery(&self, agent: Agent, session: &str, Progress { turns, compactions }: Progress) -> bool {
+        self.0.claim(&self.0.file("delivery", agent, &format!("{session} {compactions} {turns}")))
+    }
+
     /// Notes that `client` is leaving the session of `log` for a fresh one.
     pub fn note_leaving(&self, agent: Agent, client: &str, log: &Path) -> io::Result<()> {
         let mut file = self.0.file("leaving", agent, client).into_os_string();

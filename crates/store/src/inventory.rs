@@ -56,7 +56,7 @@ const SLED_FILES: Names = &["conf", "db", r"snap\.[0-9A-F]{16}(\.generating)?"];
 const JUDGED: Names = &[r"(daemon|hook)\.jsonl", r#"(daemon|hook)\{"channel":.*\}"#, "command-[0-9a-f]{16}"];
 pub(crate) const DETAILS: Names = &["[0-9a-f]{16}"];
 pub(crate) const CLIENTS: Names = &["client-[a-z]+-[0-9a-f]{16}"];
-pub(crate) const CARRY: Names = &["(handoff|previous|leaving)-[a-z]+(-[0-9a-f]{16}){1,2}"];
+pub(crate) const CARRY: Names = &["(delivery|handoff|previous|leaving)-[a-z]+(-[0-9a-f]{16}){1,2}"];
 
 /// The trees in the `cache` folder, each with its root, and inner ones first.
 pub fn cache_trees(cache: &Path) -> Vec<(PathBuf, Tree)> {

@@ -43,6 +43,13 @@ impl NoteFolder {
         Ok(())
     }
 
+    /// Makes an empty note. Returns `false` only if it was there already.
+    pub(crate) fn claim(&self, file: &Path) -> bool {
+        let made = files::create_folder(&self.path).and_then(|()| fs::File::create_new(file));
+        self.prune();
+        !made.is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists)
+    }
+
     pub(crate) fn list(&self) -> Vec<PathBuf> {
         inventory::files_in(&self.path, self.names)
     }

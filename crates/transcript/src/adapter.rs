@@ -16,6 +16,11 @@ pub trait Adapter: Sync {
 
     fn guard(&self) -> GuardPlace;
 
+    /// A hook's timeout, in the unit of the agent's files.
+    fn timeout(&self, seconds: u32) -> u32 {
+        seconds
+    }
+
     /// What the user has to know before turning the guard on.
     fn guard_caveat(&self) -> Option<&'static str> {
         None
@@ -48,8 +53,17 @@ pub enum Integration {
     Settings(SettingsFiles),
     /// A file of ours that the agent loads.
     Extension(Extension),
-    /// Only the hooks for carrying over and for the state, in this JSON file.
-    HookFile(PathBuf),
+    /// Only the hooks for carrying over and for the state, in one JSON file.
+    HookFile(HookFile),
+}
+
+pub struct HookFile {
+    pub path: PathBuf,
+    /// How the path ends in every account, if that is more than the file's name.
+    pub ending: Option<&'static str>,
+    /// Whether it holds the MCP servers too.
+    pub has_servers: bool,
+    pub allows_comments: bool,
 }
 
 pub struct SettingsFiles {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::Host;
+use crate::{Database, Host};
 
 pub trait Layout: Sync {
     /// The folders in which the agent keeps its logs on this machine.
@@ -13,6 +13,16 @@ pub trait Layout: Sync {
 
     /// What the file at `path`, relative to a root, is to us.
     fn role(&self, path: &Path) -> Option<Role>;
+
+    /// How to read them, if the files that have [`Role::Log`] are databases of sessions.
+    fn database(&self) -> Option<&'static Database> {
+        None
+    }
+
+    /// What lies under `root` in a layout that is too old for us.
+    fn old_logs(&self, _host: &dyn Host, _root: &Path) -> Option<OldLogs> {
+        None
+    }
 
     /// The part of a log's path that stays the same wherever the log is moved.
     fn session_name(&self, log: &Path) -> String {
@@ -63,6 +73,14 @@ pub trait Layout: Sync {
     fn savings_ledger(&self, _log: &Path) -> Option<PathBuf> {
         None
     }
+}
+
+pub struct OldLogs {
+    pub sessions: usize,
+    /// Which releases wrote them.
+    pub written_by: &'static str,
+    /// `None` if the agent has copied them to where we read.
+    pub fix: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

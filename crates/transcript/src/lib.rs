@@ -12,6 +12,7 @@ mod brief;
 mod call;
 mod carry;
 mod content;
+mod database;
 mod decode;
 mod dialect;
 mod estimate;
@@ -51,7 +52,8 @@ mod typed;
 pub use abridge::{Abridged, Abridger};
 pub use activity::{Activity, LoggedActivity};
 pub use adapter::{
-    Adapter, Extension, GuardPlace, HookInput, HookOutput, Hooks, Integration, Package, SettingsFiles, Shorten,
+    Adapter, Extension, GuardPlace, HookFile, HookInput, HookOutput, Hooks, Integration, Package, SettingsFiles,
+    Shorten,
 };
 pub use address::{Address, SEALED_THINKING};
 pub use agents::Agent;
@@ -59,13 +61,14 @@ pub use brief::{BRIEF_CLOSING, BRIEF_OPENING, BRIEF_SOURCE, leading_brief};
 pub use call::{Action, Call, Change, Todo, TodoState};
 pub use carry::hook_file::ListedHook;
 pub use carry::{Carry, CarryEvent, Previous, Readiness, Trigger};
+pub use database::{Database, Tables};
 pub use decode::{decode, decode_strictly};
 pub use dialect::{Ceiling, Depth, Profile};
 pub use event::{Event, Injection, Kind, Reply, Source, Spend, Usage};
 pub use facts::Facts;
 pub use host::{Host, NoHost, Syntax, WindowHint};
 pub use launch::{FirstPrompt, Launch};
-pub use layout::{Layout, Role};
+pub use layout::{Layout, OldLogs, Role};
 pub use limits::MAX_TEXT_BYTES;
 pub use lineage::{Branch, Lineage, Place, Prefix};
 pub use loaded::{Loaded, LoadedKind};

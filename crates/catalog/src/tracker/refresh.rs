@@ -222,7 +222,8 @@ impl Tracker {
     }
 }
 
-/// Running out of descriptors or memory says nothing about this file, so the next scan tries it again.
+/// A lock, or running out of descriptors or memory, says nothing about this file, so the next scan tries it again.
 fn is_passing(error: &io::Error) -> bool {
-    matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::ENOMEM | libc::EIO))
+    error.kind() == io::ErrorKind::ResourceBusy
+        || matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::ENOMEM | libc::EIO))
 }

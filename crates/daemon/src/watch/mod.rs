@@ -6,6 +6,7 @@
 mod chores;
 mod folder_id;
 mod hints;
+mod second_looks;
 mod watches;
 
 use std::path::Path;
@@ -13,12 +14,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use catalog::{Progress, Tracker, spawn_vital};
-use logs::{Found, Listing, finder_of};
+use logs::{Affected, Found, Listing, finder_of};
 use parking_lot::{Condvar, Mutex};
 use settings::{Machine, Root};
 
 use self::chores::Chores;
 use self::hints::Hints;
+use self::second_looks::SecondLooks;
 use self::watches::Watches;
 
 const TICK: Duration = Duration::from_secs(1);
@@ -85,16 +87,18 @@ impl Watch {
     }
 
     fn follow(&self, mut chores: Chores) {
-        let mut last_tick = Instant::now();
+        let (mut last_tick, mut second_looks) = (Instant::now(), SecondLooks::default());
         loop {
-            let batch = self.hints.take(TICK.saturating_sub(last_tick.elapsed()));
+            let mut batch = self.hints.take(TICK.saturating_sub(last_tick.elapsed()).min(second_looks.time_to_next()));
             if batch.lost_events {
                 self.watches.lock().forget_all();
             }
             let machine = self.tracker.settings().machine();
-            batch.paths.iter().for_each(|path| self.follow_hint(path, &machine));
-            let is_tick = last_tick.elapsed() >= TICK;
             let is_asked = !batch.waiting.is_empty();
+            batch.paths.retain(|path| !second_looks.put_off(path));
+            batch.paths.extend(second_looks.take(is_asked));
+            batch.paths.iter().for_each(|path| self.follow_hint(path, &machine, &mut second_looks));
+            let is_tick = last_tick.elapsed() >= TICK;
             let must_scan = (is_tick || is_asked) && chores.look_around(&self.tracker, is_asked);
             if must_scan || batch.lost_events || is_asked && self.is_polling() {
                 self.request_scan();
@@ -107,12 +111,16 @@ impl Watch {
         }
     }
 
-    fn follow_hint(&self, path: &Path, machine: &Machine) {
+    fn follow_hint(&self, path: &Path, machine: &Machine, second_looks: &mut SecondLooks) {
         let settings = self.tracker.settings();
         for root in settings.roots.iter().filter(|root| path.starts_with(&root.path)) {
-            let affected = finder_of(root).affected_by(root, path);
-            if !affected.is_empty() {
-                affected.iter().for_each(|found| self.tracker.refresh_soon(found, machine));
+            let Affected { logs, look_again_in, must_list } = finder_of(root).affected_by(root, path);
+            look_again_in.into_iter().for_each(|time| second_looks.note(path, time));
+            if must_list {
+                self.request_scan();
+            }
+            if !logs.is_empty() {
+                self.refresh(logs, machine);
                 continue;
             }
             // A folder has gone, or has come, perhaps with files in it that raised no event of their own.
@@ -123,10 +131,15 @@ impl Watch {
             } else if path.is_dir() {
                 logs.extend(self.explore(root, path));
             }
-            match &logs[..] {
-                [only] => self.tracker.refresh_soon(only, machine),
-                _ => self.tracker.queue_changed(logs),
-            }
+            self.refresh(logs, machine);
+        }
+    }
+
+    fn refresh(&self, logs: Vec<Found>, machine: &Machine) {
+        match &logs[..] {
+            [] => {}
+            [only] => self.tracker.refresh_soon(only, machine),
+            _ => self.tracker.queue_changed(logs),
         }
     }
 

@@ -2,9 +2,11 @@
 
 use hygiene::counted;
 use query::{DaemonStatus, RootStatus};
+use settings::Root;
 use store::archive::Switch;
 use store::files::{size_of, spell_size};
 use store::outputs::Outputs;
+use transcript::OldLogs;
 
 use super::check::{CheckResult, Health, Installation};
 use crate::service::Service;
@@ -41,6 +43,23 @@ pub(super) fn unreadable_logs(Installation { status, .. }: &Installation) -> Che
             format!("{} cannot be read", counted(count, "log")),
             "`agentgem status --json` names them, each with its cause, under reading.unreadable.",
         ),
+    }
+}
+
+pub(super) fn old_layouts(Installation { settings, .. }: &Installation) -> CheckResult {
+    let (machine, mut lines, mut fixes) = (settings.machine(), Vec::new(), Vec::new());
+    for Root { agent, path, .. } in &settings.roots {
+        if let Some(OldLogs { sessions, written_by, fix }) = agent.layout().old_logs(&machine, path) {
+            let fate = if fix.is_some() { "not read" } else { "read only as far as the agent has taken them over" };
+            let sessions = counted(sessions, "session");
+            lines.push(format!("{agent}: too old, and {fate}: {sessions} of {written_by} ({})", path.display()));
+            fixes.extend(fix);
+        }
+    }
+    match (lines.is_empty(), fixes.is_empty()) {
+        (true, _) => CheckResult::ok("no log is too old to be read"),
+        (false, true) => CheckResult::ok(lines.join("\n")),
+        (false, false) => CheckResult::warn(lines.join("\n"), fixes.join("\n")),
     }
 }
 

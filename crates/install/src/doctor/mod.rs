@@ -15,6 +15,7 @@ const CHECKS: &[(&str, Examine)] = &[
     ("config", checks::config),
     ("roots", checks::roots),
     ("logs", checks::unreadable_logs),
+    ("layouts", checks::old_layouts),
     ("lines", checks::skipped_lines),
     ("turns", checks::logs_without_turns),
     ("limits", checks::guessed_limits),

@@ -103,8 +103,14 @@ impl Entry {
                 let (command, timeout) = match purpose {
                     Purpose::Nudge => (format!("{program} hook"), HOOK_TIMEOUT_SECONDS),
                     Purpose::Guard => (format!("{program} hook --guard"), HOOK_TIMEOUT_SECONDS),
-                    Purpose::Carry(agent) => (format!("{program} hook --carry --agent {agent}"), CARRY_TIMEOUT_SECONDS),
-                    Purpose::State(agent) => (format!("{program} hook --state --agent {agent}"), HOOK_TIMEOUT_SECONDS),
+                    Purpose::Carry(agent) => (
+                        format!("{program} hook --carry --agent {agent}"),
+                        agent.adapter().timeout(CARRY_TIMEOUT_SECONDS),
+                    ),
+                    Purpose::State(agent) => (
+                        format!("{program} hook --state --agent {agent}"),
+                        agent.adapter().timeout(HOOK_TIMEOUT_SECONDS),
+                    ),
                 };
                 let mut group = matcher.map_or(json!({}), |matcher| json!({ "matcher": matcher }));
                 group["hooks"] = json!([{ "type": "command", "command": command, "timeout": timeout }]);

@@ -66,9 +66,9 @@ impl AsRef<Change> for Plan {
 }
 
 impl JsonFile {
-    pub(super) fn read(path: &Path, traces: Traces) -> Result<Self> {
+    pub(super) fn read(path: &Path, traces: Traces, allows_comments: bool) -> Result<Self> {
         let parse = |path: &Path, content: Content| {
-            JsonText::parse(content.unwrap_or_default()).map_err(|error| {
+            JsonText::parse(content.unwrap_or_default(), allows_comments).map_err(|error| {
                 anyhow!("{} is no JSON object ({error}), so nothing was changed; mend it and try again", path.display())
             })
         };
@@ -78,9 +78,11 @@ impl JsonFile {
     }
 
     /// A damaged backup would stand in the way of every set-up and removal.
-    pub(super) fn set_damaged_backup_aside(path: &Path) -> Result<()> {
+    pub(super) fn set_damaged_backup_aside(path: &Path, allows_comments: bool) -> Result<()> {
         let backup = backup_of(path);
-        if let Ok(Some(Err(why))) = user_file::read(&backup).map(|content| content.map(JsonText::parse)) {
+        if let Ok(Some(Err(why))) =
+            user_file::read(&backup).map(|content| content.map(|bytes| JsonText::parse(bytes, allows_comments)))
+        {
             record::set_aside(&backup, &why.to_string())
                 .with_context(|| format!("cannot move {}", backup.display()))?;
         }
@@ -211,8 +213,8 @@ impl JsonFile {
     }
 }
 
-pub(super) fn outline_of(path: &Path) -> Result<Value> {
-    outline(&JsonText::parse(user_file::read(path)?.unwrap_or_default())?)
+pub(super) fn outline_of(path: &Path, allows_comments: bool) -> Result<Value> {
+    outline(&JsonText::parse(user_file::read(path)?.unwrap_or_default(), allows_comments)?)
 }
 
 /// The parts of a file in which our entries lie.

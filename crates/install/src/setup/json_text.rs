@@ -7,8 +7,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::ptr;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail, ensure};
+use regex::{Captures, Regex};
 use serde::Serialize;
 use serde_json::ser::PrettyFormatter;
 use serde_json::{Serializer, Value, json};
@@ -24,21 +26,22 @@ const LARGEST_VALUE: usize = 1 << 20;
 pub(super) struct JsonText {
     bytes: Rc<Vec<u8>>,
     was_utf16: bool,
+    allows_comments: bool,
     /// Kept, since finding these takes a pass over the whole text.
     top: Vec<Member>,
 }
 
 impl JsonText {
     /// A blank text counts as an empty object.
-    pub(super) fn parse(bytes: Rc<Vec<u8>>) -> Result<Self> {
+    pub(super) fn parse(bytes: Rc<Vec<u8>>, allows_comments: bool) -> Result<Self> {
         let was_utf16 = bytes.starts_with(&UTF16_MARK);
         let units = || bytes.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit)).collect::<Vec<_>>();
         let bytes = if was_utf16 { Rc::new(String::from_utf16(&units())?.into_bytes()) } else { bytes };
-        Self::new(bytes, was_utf16)
+        Self::new(bytes, was_utf16, allows_comments)
     }
 
-    fn new(bytes: Rc<Vec<u8>>, was_utf16: bool) -> Result<Self> {
-        let mut parsed = Self { bytes, was_utf16, top: Vec::new() };
+    fn new(bytes: Rc<Vec<u8>>, was_utf16: bool, allows_comments: bool) -> Result<Self> {
+        let mut parsed = Self { bytes, was_utf16, allows_comments, top: Vec::new() };
         let text = parsed.readable();
         ensure!(root(&text).is_empty() || root(&text).starts_with('{'), "it does not begin with a brace");
         parsed.top = members(&text, text.trim_start_matches(BYTE_ORDER_MARK))?;
@@ -50,10 +53,12 @@ impl JsonText {
         if self.was_utf16 { Rc::new(utf16()) } else { Rc::clone(&self.bytes) }
     }
 
-    /// The bytes, with a question mark for each that is not UTF-8, so that positions hold in both.
+    /// The bytes, with a question mark for each that is not UTF-8 and spaces for comments, so that positions hold in both.
     fn readable(&self) -> Cow<'_, str> {
         let mended = |chunk: std::str::Utf8Chunk<'_>| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len());
-        str::from_utf8(&self.bytes).map_or_else(|_| self.bytes.utf8_chunks().map(mended).collect(), Cow::Borrowed)
+        let text =
+            str::from_utf8(&self.bytes).map_or_else(|_| self.bytes.utf8_chunks().map(mended).collect(), Cow::Borrowed);
+        if self.allows_comments { without_comments(&text).into() } else { text }
     }
 
     /// The part at `pointer`, as it is spelled.
@@ -126,7 +131,11 @@ impl JsonText {
 
     /// Fails rather than leave a text that does not parse.
     fn splice(&mut self, old: Range<usize>, new: &[u8]) -> Result<()> {
-        *self = Self::new(Rc::new([&self.bytes[..old.start], new, &self.bytes[old.end..]].concat()), self.was_utf16)?;
+        *self = Self::new(
+            Rc::new([&self.bytes[..old.start], new, &self.bytes[old.end..]].concat()),
+            self.was_utf16,
+            self.allows_comments,
+        )?;
         Ok(())
     }
 
@@ -179,6 +188,14 @@ impl Layout {
         value.serialize(&mut Serializer::with_formatter(&mut text, PrettyFormatter::with_indent(indent.as_bytes())))?;
         Ok(String::from_utf8(text)?.replace('\n', &self.lead(depth)))
     }
+}
+
+fn without_comments(text: &str) -> String {
+    static STRING_OR_COMMENT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"(?s)"(?:[^"\\]|\\.)*"|//[^\r\n]*|/\*.*?\*/"#).expect("the pattern is valid"));
+    let blanked =
+        |found: &Captures<'_>| if found[0].starts_with('"') { found[0].to_owned() } else { " ".repeat(found[0].len()) };
+    STRING_OR_COMMENT.replace_all(text, blanked).into_owned()
 }
 
 fn root(text: &str) -> &str {

@@ -7,6 +7,7 @@ mod guard_advice;
 mod json_file;
 mod json_members;
 mod json_text;
+mod namesakes;
 mod options;
 mod plugin_list;
 mod settings_files;
@@ -38,8 +39,8 @@ pub fn run(agent: Agent, options: SetupOptions, settings: &Settings) -> Result<S
             }
             (done, files.settings.parent())
         }
-        Integration::HookFile(path) => {
-            (settings_files::run(agent, &Target::hook_file(agent, path)?, options, &register)?, path.parent())
+        Integration::HookFile(file) => {
+            (settings_files::run(agent, &Target::hook_file(agent, file)?, options, &register)?, file.path.parent())
         }
         Integration::Extension(source) => {
             let done = extension::run(source, options, &register)?;
@@ -74,13 +75,14 @@ fn carry_outcome(agent: Agent, account: &Path, options: SetupOptions, settings: 
 /// Undoes every set-up, also those made under another environment.
 pub(crate) fn undo_all(folders: &Folders) -> Result<Option<String>> {
     let (register, mut done) = (Register::of_changed(&folders.data), Vec::new());
+    let machine = Machine::new(folders);
     for &agent in Agent::ALL {
-        done.extend(match agent.adapter().integration(&Machine::new(folders)) {
-            Integration::Settings(files) => settings_files::undo_all(
-                &Target::settings_and_servers(agent, &files.settings, &files.servers)?,
-                &register,
-            )?,
-            Integration::HookFile(path) => settings_files::undo_all(&Target::hook_file(agent, &path)?, &register)?,
+        let undo = |targets: Vec<Target>| settings_files::undo_all(agent, &targets, &register, &machine);
+        done.extend(match agent.adapter().integration(&machine) {
+            Integration::Settings(files) => {
+                undo(Target::settings_and_servers(agent, &files.settings, &files.servers)?)?
+            }
+            Integration::HookFile(file) => undo(Target::hook_file(agent, &file)?)?,
             Integration::Extension(extension) => extension::undo_all(&extension, &register)?,
         });
     }

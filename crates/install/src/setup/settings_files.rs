@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf, absolute};
 
 use anyhow::Result;
 use store::setups::Register;
-use transcript::Agent;
+use transcript::{Agent, HookFile, Host};
 
 use super::entries::Entry;
 use super::folder_lock::FolderLock;
 use super::json_file::{JsonFile, Plan, Traces};
+use super::namesakes::is_of_kind;
 use super::options::SetupOptions;
 use super::user_file::{self, backup_of};
 
@@ -20,27 +21,32 @@ pub(super) struct Target {
     noun: &'static str,
     /// Whether the agent takes a [`FolderLock`] to write it.
     is_locked: bool,
+    allows_comments: bool,
 }
 
 impl Target {
     pub(super) fn settings_and_servers(agent: Agent, settings: &Path, servers: &Path) -> Result<Vec<Self>> {
-        Ok(vec![
-            Self { path: absolute(settings)?, entries: Entry::in_settings(agent), noun: "entries", is_locked: true },
-            Self { path: absolute(servers)?, entries: vec![Entry::Server], noun: "MCP server", is_locked: true },
-        ])
+        let target = |path, entries, noun| {
+            Ok(Self { path: absolute(path)?, entries, noun, is_locked: true, allows_comments: false })
+        };
+        [target(settings, Entry::in_settings(agent), "entries"), target(servers, vec![Entry::Server], "MCP server")]
+            .into_iter()
+            .collect()
     }
 
-    pub(super) fn hook_file(agent: Agent, path: &Path) -> Result<Vec<Self>> {
-        Ok(vec![Self { path: absolute(path)?, entries: Entry::in_settings(agent), noun: "hooks", is_locked: false }])
+    pub(super) fn hook_file(agent: Agent, file: &HookFile) -> Result<Vec<Self>> {
+        let entries = Entry::in_settings(agent).into_iter().chain(file.has_servers.then_some(Entry::Server)).collect();
+        let (path, noun) = (absolute(&file.path)?, if file.has_servers { "hooks and MCP server" } else { "hooks" });
+        Ok(vec![Self { path, entries, noun, is_locked: false, allows_comments: file.allows_comments }])
     }
 
     fn hook_programs(&self) -> Vec<String> {
-        let file = JsonFile::read(&self.path, Traces { is_set_up: true, ..Traces::default() });
+        let file = JsonFile::read(&self.path, Traces { is_set_up: true, ..Traces::default() }, self.allows_comments);
         file.map(|file| file.hook_programs(&self.entries)).unwrap_or_default()
     }
 
     fn plan(&self, options: SetupOptions, traces: &Traces) -> Result<Plan> {
-        JsonFile::read(&self.path, traces.clone())?.plan(&self.entries, options)
+        JsonFile::read(&self.path, traces.clone(), self.allows_comments)?.plan(&self.entries, options)
     }
 
     fn write(&self, options: SetupOptions, traces: &Traces, register: &Register) -> Result<Plan> {
@@ -84,7 +90,9 @@ fn traces_in(targets: &[Target], register: &Register) -> Traces {
 /// Returns what to tell the user.
 pub(super) fn run(agent: Agent, targets: &[Target], options: SetupOptions, register: &Register) -> Result<String> {
     if !options.dry_run {
-        targets.iter().try_for_each(|target| JsonFile::set_damaged_backup_aside(&target.path))?;
+        targets
+            .iter()
+            .try_for_each(|target| JsonFile::set_damaged_backup_aside(&target.path, target.allows_comments))?;
     }
     let traces = &traces_in(targets, register);
     // A file that does not parse stops it all, before anything is written.
@@ -112,14 +120,14 @@ pub(super) fn run(agent: Agent, targets: &[Target], options: SetupOptions, regis
 }
 
 /// Undoes the `usual` targets, and the files of their names that were set up under another environment.
-pub(super) fn undo_all(usual: &[Target], register: &Register) -> Result<Vec<String>> {
+pub(super) fn undo_all(agent: Agent, usual: &[Target], register: &Register, host: &dyn Host) -> Result<Vec<String>> {
     let listed = register.files();
     let namesakes = |usual: &Target| {
-        let others = listed.iter().filter(|path| path.file_name() == usual.path.file_name() && **path != usual.path);
+        let others = listed.iter().filter(|path| is_of_kind(path, &usual.path, agent, host) && **path != usual.path);
         others.chain([&usual.path]).map(|path| Target { path: path.clone(), ..usual.clone() }).collect::<Vec<_>>()
     };
     let targets: Vec<_> = usual.iter().flat_map(namesakes).collect();
-    targets.iter().try_for_each(|target| JsonFile::set_damaged_backup_aside(&target.path))?;
+    targets.iter().try_for_each(|target| JsonFile::set_damaged_backup_aside(&target.path, target.allows_comments))?;
     let (is_usual_set_up, programs) = (traces_in(usual, register).is_set_up, traces_in(&targets, register).programs);
 
     let mut done = Vec::new();

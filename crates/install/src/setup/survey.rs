@@ -12,6 +12,7 @@ use transcript::{Agent, Extension, Host, Integration, Readiness};
 use super::entries::{Entry, Purpose};
 use super::extension::{self, Installed};
 use super::json_file::outline_of;
+use super::namesakes::is_of_kind;
 use crate::program::search_path;
 
 /// One account of one agent that has something of ours.
@@ -45,9 +46,9 @@ pub(crate) fn survey(settings: &Settings) -> Vec<Account> {
 
 fn find(agent: Agent, settings: &Settings, host: &dyn Host) -> Vec<Found> {
     let register = Register::of_changed(&settings.folders.data);
-    let (usual, usual_servers) = match agent.adapter().integration(host) {
-        Integration::Settings(files) => (files.settings, Some(files.servers)),
-        Integration::HookFile(file) => (file, None),
+    let (usual, usual_servers, allows_comments) = match agent.adapter().integration(host) {
+        Integration::Settings(files) => (files.settings, Some(files.servers), false),
+        Integration::HookFile(file) => (file.path.clone(), file.has_servers.then_some(file.path), file.allows_comments),
         Integration::Extension(source) => {
             let accounts = BTreeSet::from_iter(extension::accounts(&source, &register));
             return accounts.into_iter().filter_map(|folder| in_extension(folder, &source, &register)).collect();
@@ -56,7 +57,7 @@ fn find(agent: Agent, settings: &Settings, host: &dyn Host) -> Vec<Found> {
     let (listed, without_carry) = (register.files(), Register::without_carry(&settings.folders.data).files());
     let usual = absolute(&usual).unwrap_or(usual);
     let files: BTreeSet<_> =
-        listed.iter().filter(|file| file.file_name() == usual.file_name()).chain([&usual]).collect();
+        listed.iter().filter(|file| is_of_kind(file, &usual, agent, host)).chain([&usual]).collect();
     let of_account = |file: &PathBuf| {
         // The servers of another account are beside its settings, or beside its folder.
         let servers = usual_servers.as_ref().and_then(|servers| {
@@ -64,19 +65,25 @@ fn find(agent: Agent, settings: &Settings, host: &dyn Host) -> Vec<Found> {
             let mut places = file.ancestors().skip(1).take(2).map(|folder| folder.join(name));
             if *file == usual { Some(servers.clone()) } else { places.find(|place| place.exists()) }
         });
-        let found = in_files(agent, file, servers.as_deref(), without_carry.contains(file));
+        let found = in_files(agent, file, servers.as_deref(), without_carry.contains(file), allows_comments);
         (!found.parts.is_empty() || listed.contains(file)).then_some(found)
     };
     files.into_iter().filter_map(of_account).collect()
 }
 
-fn in_files(agent: Agent, settings: &Path, servers: Option<&Path>, has_declined_carry: bool) -> Found {
+fn in_files(
+    agent: Agent,
+    settings: &Path,
+    servers: Option<&Path>,
+    has_declined_carry: bool,
+    allows_comments: bool,
+) -> Found {
     let mut found = Found { folder: settings.parent().unwrap_or(settings).to_owned(), ..Found::default() };
     let files =
         [(settings, Entry::in_settings(agent))].into_iter().chain(servers.map(|file| (file, vec![Entry::Server])));
     let mut has_carry = false;
     for (file, entries) in files {
-        let Ok(outline) = outline_of(file) else {
+        let Ok(outline) = outline_of(file, allows_comments) else {
             found.unreadable = Some(format!("{} is no JSON object", file.display()));
             continue;
         };

@@ -219,7 +219,7 @@ fn read_more(source: &mut impl Read, buffer: &mut Vec<u8>) -> io::Result<bool> {
 }
 
 /// A line that is only just too long may have come whole, and must be treated as if it had not.
-fn take_line(bookmark: Bookmark, line: &[u8], take: &mut Take<'_>) -> bool {
+pub(crate) fn take_line(bookmark: Bookmark, line: &[u8], take: &mut Take<'_>) -> bool {
     if line.len() <= LONGEST_WHOLE_LINE {
         return take(Record { bookmark, bytes: Some(line), is_cut: false });
     }

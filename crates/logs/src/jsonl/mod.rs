@@ -10,9 +10,9 @@ use std::path::Path;
 use settings::Root;
 use transcript::Agent;
 
-pub(crate) use self::cursor::Cursor;
+pub(crate) use self::cursor::{Cursor, take_line};
 use self::file::{is_compressed, open_at};
-use crate::{Bookmark, Found, Listing, Log, LogFinder, LogSource, Position, Record, Stamp};
+use crate::{Affected, Bookmark, Listing, Log, LogFinder, LogSource, Position, Record, Stamp};
 
 /// Bookkeeping can come before the first line that names its agent.
 const LINES_TO_RECOGNISE: usize = 200;
@@ -24,8 +24,8 @@ impl LogFinder for JsonlFiles {
         discover::scan(root, folder, enter)
     }
 
-    fn affected_by(&self, root: &Root, path: &Path) -> Vec<Found> {
-        discover::classify(root, path).into_iter().collect()
+    fn affected_by(&self, root: &Root, path: &Path) -> Affected {
+        Affected { logs: discover::classify(root, path).into_iter().collect(), ..Affected::default() }
     }
 }
 

@@ -91,6 +91,8 @@ register! {
     gptme::Gptme,
     codex::Codex,
     pi::Pi,
+    opencode::Opencode,
+    gemini::Gemini,
 }
 
 fn digest(settings: &impl Serialize) -> u64 {

@@ -49,6 +49,12 @@ pub enum CarryEvent {
         log: PathBuf,
         is_compacted: bool,
     },
+    /// Of an agent that tells of no compaction, so that only its log shows whether a brief is owed.
+    Working {
+        log: PathBuf,
+        /// Whether the log will show the brief. If not, the caller keeps it, and asks only when it has none.
+        logs_brief: bool,
+    },
     /// `client` is about to start afresh, and will not say then which session it left.
     Leaving {
         client: String,

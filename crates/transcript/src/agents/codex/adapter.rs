@@ -4,7 +4,7 @@ use super::carry::CodexCarry;
 use super::layout::usual_home;
 use super::signs::CodexSigns;
 use super::trust::HOOKS_FILE;
-use crate::{Adapter, Carry, ClientSigns, GuardPlace, Host, Integration};
+use crate::{Adapter, Carry, ClientSigns, GuardPlace, HookFile, Host, Integration};
 
 pub(super) struct CodexAdapter;
 
@@ -21,7 +21,12 @@ impl Adapter for CodexAdapter {
     }
 
     fn integration(&self, host: &dyn Host) -> Integration {
-        Integration::HookFile(usual_home(host).join(HOOKS_FILE))
+        Integration::HookFile(HookFile {
+            path: usual_home(host).join(HOOKS_FILE),
+            ending: None,
+            has_servers: false,
+            allows_comments: false,
+        })
     }
 
     fn carry(&self) -> &'static dyn Carry {
