@@ -5,6 +5,7 @@ mod archive;
 mod busy;
 mod corpus;
 mod daemon;
+mod database;
 mod first_pass;
 mod hooks;
 mod notification;
@@ -29,7 +30,7 @@ use self::row::Row;
 
 type Measurement = fn(&Options) -> Result<Vec<Row>>;
 
-const MEASUREMENTS: [(&str, Measurement); 13] = [
+const MEASUREMENTS: [(&str, Measurement); 14] = [
     ("first-pass", first_pass::measure),
     ("usage", usage::measure),
     ("notification", notification::measure),
@@ -38,6 +39,7 @@ const MEASUREMENTS: [(&str, Measurement); 13] = [
     ("busy", busy::measure),
     ("busy-archive", busy::measure_with_archive),
     ("archive", archive::measure),
+    ("database", database::measure),
     ("rewrite", rewrite::measure),
     ("setting", setting::measure),
     ("rest", rest::measure),

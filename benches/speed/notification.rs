@@ -1,6 +1,4 @@
 //! From an append to the notification's arrival over a real D-Bus.
-//!
-//! The desktop is looked at every 10 ms, so a figure is up to that much too high.
 
 use std::process::Stdio;
 use std::time::{Duration, Instant};
@@ -28,8 +26,7 @@ impl Stopwatch {
         let start = Instant::now();
         log.turn(140_000);
         self.shown += 1;
-        self.desktop.expect(self.shown);
-        start.elapsed()
+        self.desktop.expect(self.shown)[self.shown - 1].arrived - start
     }
 
     /// All of the sessions gain a turn just before each timed one.

@@ -14,7 +14,7 @@ use crate::{Options, daemon, run};
 
 const SESSION_BYTES: u64 = 40_000;
 /// Long enough to take in one of the daemon's scans of all roots.
-const WATCHED: Duration = Duration::from_secs(310);
+pub(crate) const WATCHED: Duration = Duration::from_secs(310);
 
 pub(crate) fn measure(_: &Options) -> Result<Vec<Row>> {
     let home = &Corpus::generated(5_000, SESSION_BYTES)?.home;

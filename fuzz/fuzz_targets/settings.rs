@@ -12,7 +12,7 @@ use settings::{Checkout, Folders, Settings};
 use tempfile::TempDir;
 use transcript::{Agent, Depth, Host, Reader};
 
-const FILES: [(Agent, &str); 16] = [
+const FILES: [(Agent, &str); 18] = [
     (Agent::Claude, "config/config.toml"),
     (Agent::Claude, "project/.git"),
     (Agent::Claude, ".claude.json"),
@@ -29,6 +29,8 @@ const FILES: [(Agent, &str); 16] = [
     (Agent::Pi, ".pi/agent/extensions/agentgem.ts"),
     (Agent::Pi, ".pi/agent/models.json"),
     (Agent::Pi, ".pi/agent/settings.json"),
+    (Agent::Opencode, ".config/opencode/opencode.json"),
+    (Agent::Gemini, ".gemini/settings.json"),
 ];
 
 static HOME: LazyLock<TempDir> = LazyLock::new(|| {
@@ -62,6 +64,9 @@ fn read_session(agent: Agent, settings: &Settings, home: &Path) {
             "model": "gpt-5", "usage": { "input_tokens": 150_000 } } }),
         Agent::Pi => json!({ "type": "message", "message": {
             "role": "assistant", "provider": "openai", "model": "gpt-5", "usage": { "input": 150_000 } } }),
+        Agent::Opencode => json!({ "data": {
+            "role": "assistant", "providerID": "openai", "modelID": "gpt-5", "tokens": { "input": 150_000 } } }),
+        Agent::Gemini => json!({ "id": "1", "type": "gemini", "model": "gemini-2.5-pro", "tokens": { "input": 150_000 } }),
     };
     let (mut reader, mut scorer) = (Reader::new(agent, &host, &log), hygiene::Scorer::default());
     reader.read_line(record.to_string().as_bytes(), &host, &log, Depth::Everything, &mut |event, reader| {

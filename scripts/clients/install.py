@@ -8,6 +8,9 @@ NPM_PACKAGES = {
     "claude": "@anthropic-ai/claude-code@2.1.358",
     "codex": "@openai/codex@0.177.3",
     "pi": "@earendil-works/pi-coding-agent@1.10.0",
+    "opencode": "opencode-ai@1.19.5",
+    "opencode2": "@opencode/cli@2.2.5",
+    "gemini": "@google/gemini-cli@0.72.0",
 }
 GPTME = "gptme[server]==0.35.1"
 

@@ -15,7 +15,9 @@ ASKS_FOR_SUMMARY = re.compile(
     "create a detailed summary of"  # Claude Code
     "|CONTEXT CHECKPOINT COMPACTION"  # Codex
     "|^<conversation>|^# Conversation"  # Pi
-    "|produce a structured checkpoint",  # gptme
+    "|produce a structured checkpoint"  # gptme
+    "|(structured|consolidated|anchored) summary"  # OpenCode
+    "|(updated|same|new) <state_snapshot>",  # Gemini CLI
     re.MULTILINE,
 )
 ASKS_FOR_SOMETHING_ELSE = re.compile("SUGGESTION MODE|single-line task title")
@@ -51,13 +53,19 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         raw = self.rfile.read(int(self.headers["Content-Length"]))
         endpoint = self.path.partition("?")[0]
-        if endpoint not in ("/v1/messages", "/v1/responses"):
+        is_gemini = endpoint.lower().endswith("generatecontent")
+        if endpoint not in ("/v1/messages", "/v1/responses") and not is_gemini:
             return self.send_error(404)
         body = json.loads(raw)
         reply = self.server.reply_to(body)
         number, tokens = len(self.server.received), reply.tokens or len(raw) // 4
         if reply.is_overflow:
             return self.send(400, "application/json", json.dumps(wire.OVERFLOW))
+        if is_gemini:
+            answer = json.dumps(wire.gemini_answer(reply, tokens))
+            if "stream" in endpoint:
+                return self.send(200, "text/event-stream", f"data: {answer}\n\n")
+            return self.send(200, "application/json", answer)
         if endpoint == "/v1/responses":
             return self.stream(wire.openai_events(reply, number, tokens))
         message = wire.anthropic_message(reply, number, body["model"], tokens)

@@ -70,7 +70,7 @@ def passes(agent: str, scenario: str, arguments: argparse.Namespace) -> bool:
     command += ["--clients", arguments.clients, "--out", arguments.out]
     done = subprocess.run([*ISOLATE, *command], stderr=subprocess.PIPE, text=True)
     verdict = "ok" if done.returncode == 0 else "FAILED"
-    print(f"{agent:7}{scenario:18}{verdict:7}{time.monotonic() - began:4.0f} s", flush=True)
+    print(f"{agent:10}{scenario:18}{verdict:7}{time.monotonic() - began:4.0f} s", flush=True)
     if done.returncode != 0:
         print(done.stderr, file=sys.stderr)
     return done.returncode == 0

@@ -46,7 +46,7 @@ class Request:
     @property
     def last_words(self) -> str:
         """What the user's side said last, which is where a client asks for a summary or a title."""
-        messages = self.body.get("messages") or self.body["input"]
+        messages = self.body.get("messages") or self.body.get("contents") or self.body["input"]
         return "\n".join(strings([message for message in messages if message.get("role") == "user"][-1:]))
 
     @property

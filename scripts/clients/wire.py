@@ -1,4 +1,4 @@
-"""A reply in the two APIs that the clients speak: Anthropic's Messages and OpenAI's Responses."""
+"""A reply in the APIs that the clients speak: Anthropic's Messages, OpenAI's Responses and Google's generateContent."""
 
 import json
 
@@ -55,3 +55,13 @@ def openai_events(reply: Reply, number: int, tokens: int) -> list[Json]:
         *({"type": "response.output_item.done", "item": item} for item in items),
         {"type": "response.completed", "response": {"id": f"resp_{number}", "usage": usage}},
     ]
+
+
+def gemini_answer(reply: Reply, tokens: int) -> Json:
+    parts: list[Json] = [{"text": reply.text}]
+    if call := reply.call:
+        parts.append({"functionCall": {"name": call.tool, "args": call.arguments}})
+    return {
+        "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],
+        "usageMetadata": {"promptTokenCount": tokens, "candidatesTokenCount": OUTPUT_TOKENS},
+    }

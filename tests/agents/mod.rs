@@ -5,9 +5,12 @@ mod codex;
 mod files;
 mod forks;
 mod gateways;
+mod gemini;
 mod gptme;
 mod limits;
 mod odd_shapes;
+mod opencode;
+mod opencode_database;
 mod pi;
 mod prompts;
 mod subagents;
@@ -18,7 +21,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::support::{Claude, Codex, Gptme, Home, Pi};
+use crate::support::{Claude, Codex, Finish, Gptme, Home, Pi};
 
 const AGENTS: [&str; 4] = ["claude", "codex", "gptme", "pi"];
 /// The one that [`Gptme`] works in.
@@ -108,4 +111,15 @@ fn factors(home: &Home, log: &Path) -> Vec<Value> {
 
 fn listed(home: &Home) -> Vec<Value> {
     column(&home.json(&["sessions"])["sessions"], "id")
+}
+
+fn curve_of(home: &Home, session: &str) -> Vec<u64> {
+    let report = home.json(&["report", session]);
+    report["curve"].as_array().unwrap().iter().map(|point| point["tokens"].as_u64().unwrap()).collect()
+}
+
+/// What the carry hook of `agent` prints.
+fn carried(home: &Home, agent: &str, input: &Value) -> String {
+    let input = std::fs::File::open(home.write("input.json", input.to_string())).unwrap();
+    String::from_utf8(home.command(&["hook", "--carry", "--agent", agent]).stdin(input).finish().stdout).unwrap()
 }

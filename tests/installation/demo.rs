@@ -48,3 +48,17 @@ fn an_interrupted_demo_cleans_up() {
     assert_eq!(demo.stop(Signal::INT).code(), Some(1));
     assert_eq!(names_in(&home.path("tmp")), [""; 0]);
 }
+
+#[test]
+fn each_nudge_foretells_the_compaction_and_the_brief_has_the_rule_that_the_summary_lost() {
+    let said = home().text(&["demo", "--fast"]);
+    let (before, after) = said.split_once("compacts it.").unwrap();
+    let turns_in = |text: &str| text.lines().filter(|line| line.contains(['█', '░'])).count();
+    let forecasts: Vec<_> = before.match_indices(" turns left").map(|(at, _)| before.split_at(at)).collect();
+    assert_eq!(forecasts.len(), 2, "{said}");
+    for (so_far, rest) in forecasts {
+        let told: usize = so_far.rsplit(' ').next().unwrap().parse().unwrap();
+        assert!(told.abs_diff(turns_in(rest)) <= 1, "{said}");
+    }
+    assert!(after.contains("carried your work over") && after.contains("Never touch"), "{said}");
+}

@@ -2,6 +2,7 @@
 
 mod demo;
 mod doctor;
+mod everything;
 #[cfg(target_os = "linux")]
 mod live_systemd;
 mod manager;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use tokio::sync::mpsc;
 
@@ -18,6 +19,9 @@ pub(crate) struct Notification {
     pub(crate) actions: Vec<String>,
     pub(crate) is_lasting: bool,
     pub(crate) is_closed: bool,
+    /// For the benchmark.
+    #[allow(dead_code)]
+    pub(crate) arrived: Instant,
     /// The connection that showed it.
     sender: String,
 }
@@ -73,7 +77,17 @@ impl Server {
         let id = {
             let mut shown = self.shown.lock().unwrap();
             let id = if replaces == 0 { shown.len() as u32 + 1 } else { replaces };
-            shown.push(Notification { id, replaces, title, body, actions, is_lasting, is_closed: false, sender });
+            shown.push(Notification {
+                id,
+                replaces,
+                title,
+                body,
+                actions,
+                is_lasting,
+                is_closed: false,
+                arrived: Instant::now(),
+                sender,
+            });
             id
         };
         if self.is_mute.load(Ordering::SeqCst) {

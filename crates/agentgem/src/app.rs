@@ -42,11 +42,19 @@ pub(crate) fn remark(text: &str) {
 /// Fails unless the user agrees. `why` a terminal is needed is told to one who has none.
 pub(crate) fn confirm(question: &str, why: &str) -> Result<()> {
     ensure!(io::stdin().is_terminal(), "{why}, and there is no terminal; add --yes to agree");
-    remark(&format!("{question} [y/N] "));
+    ensure!(
+        matches!(ask(&format!("{question} [y/N] "))?.as_str(), "y" | "yes"),
+        "not confirmed, so nothing was changed"
+    );
+    Ok(())
+}
+
+/// The answer, in lower case.
+pub(crate) fn ask(question: &str) -> Result<String> {
+    remark(question);
     let mut answer = String::new();
     io::stdin().read_line(&mut answer)?;
-    ensure!(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"), "not confirmed, so nothing was changed");
-    Ok(())
+    Ok(answer.trim().to_lowercase())
 }
 
 pub(crate) fn print_json(body: &impl Serialize, is_pretty: bool) -> Result<()> {

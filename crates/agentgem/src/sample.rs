@@ -1,4 +1,5 @@
-//! An invented Claude Code session: it fixes one bug, then takes on three more tasks in the same window.
+//! An invented Claude Code session: it fixes one bug, then takes on three more tasks in the same window, until that
+//! is full and the client compacts it.
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -9,6 +10,10 @@ const ID: &str = "5a3e91c4-7b20-4d6f-9c18-0e2f4a6b8d13";
 const PROJECT: &str = "/home/dev/shop";
 const MODEL: &str = "claude-sonnet-4-6";
 const FIRST_TOKENS: u64 = 19_400;
+const COMPACTS_AT: u64 = 167_000;
+const TOKENS_AFTER_COMPACTION: u64 = 24_000;
+/// It has lost the user's rule, as summaries do.
+pub(crate) const SUMMARY: &str = "The user wants the end-to-end tests fixed. One coupon test still fails.";
 const REPLY_TOKENS: u64 = 240;
 const TOKENS_PER_LINE: u64 = 15;
 
@@ -39,7 +44,7 @@ const STORY: &[(&str, &[(Work, u64)])] = &[
         ],
     ),
     (
-        "While you are here, add a coupon field to the cart page",
+        "While you are here, add a coupon field to the cart page. Never touch the vendor folder.",
         &[
             (Skill("design-system"), 4_200),
             (Read("web/Cart.tsx"), 3_800),
@@ -69,16 +74,29 @@ const STORY: &[(&str, &[(Work, u64)])] = &[
         &[
             (Read("e2e/checkout.spec.ts"), 4_300),
             (Fail("npx playwright test"), 14_600),
-            (Read("e2e/fixtures.ts"), 5_200),
+            (Read("e2e/fixtures.ts"), 2_200),
             (Edit("e2e/fixtures.ts"), 300),
-            (Read("e2e/pages/cart.ts"), 3_900),
+            (Read("e2e/pages/cart.ts"), 2_400),
             (Edit("e2e/pages/cart.ts"), 300),
-            (Fail("npx playwright test"), 9_700),
-            (Read("e2e/coupon.spec.ts"), 4_100),
+            (Fail("npx playwright test cart"), 2_900),
+            (Read("e2e/coupon.spec.ts"), 2_600),
             (Edit("e2e/coupon.spec.ts"), 300),
-            (Fail("npx playwright test"), 8_200),
+            (Fail("npx playwright test coupon"), 3_100),
+            (Read("e2e/pages/checkout.ts"), 2_500),
+            (Edit("e2e/pages/checkout.ts"), 300),
+            (Fail("npx playwright test checkout"), 3_000),
+            (Read("e2e/pages/login.ts"), 2_100),
             (Edit("e2e/checkout.spec.ts"), 300),
-            (Say("One test still fails: the coupon is applied twice."), 0),
+            (Read("e2e/seed.ts"), 2_700),
+            (Edit("e2e/seed.ts"), 300),
+            (Fail("npx playwright test coupon"), 2_900),
+            (Read("e2e/helpers.ts"), 2_300),
+            (Read("e2e/prices.ts"), 1_900),
+            (Edit("e2e/prices.ts"), 300),
+            (Fail("npx playwright test coupon"), 2_800),
+            (Edit("e2e/helpers.ts"), 300),
+            (Bash("npx playwright test"), 900),
+            (Say("All tests pass, and the vendor folder is as it was."), 0),
         ],
     ),
 ];
@@ -91,6 +109,7 @@ pub(crate) struct Turn {
     /// How many of `tokens` are new since the turn before.
     growth: u64,
     result_tokens: u64,
+    pub(crate) follows_compaction: bool,
 }
 
 /// Where the log belongs, below Claude Code's folder of projects.
@@ -104,11 +123,48 @@ pub(crate) fn turns() -> Vec<Turn> {
         for (index, &(work, result_tokens)) in steps.iter().enumerate() {
             let growth = turns.last().map_or(FIRST_TOKENS, |last| REPLY_TOKENS + last.result_tokens);
             let tokens = turns.last().map_or(0, |last| last.tokens) + growth;
+            let follows_compaction = tokens >= COMPACTS_AT;
+            let tokens = if follows_compaction { TOKENS_AFTER_COMPACTION } else { tokens };
             let prompt = (index == 0).then_some(prompt);
-            turns.push(Turn { number: turns.len() + 1, prompt, work, tokens, growth, result_tokens });
+            turns.push(Turn {
+                number: turns.len() + 1,
+                prompt,
+                work,
+                tokens,
+                growth,
+                result_tokens,
+                follows_compaction,
+            });
         }
     }
     turns
+}
+
+/// `number` and `index` make its id.
+fn line(number: usize, index: usize, at: Timestamp, mut record: Value) -> String {
+    let common = json!({
+        "uuid": format!("{}{number:010}{index:02}", &ID[..24]), "sessionId": ID, "isSidechain": false, "cwd": PROJECT,
+        "gitBranch": "main", "version": "2.1.358", "timestamp": at,
+    });
+    common.as_object().into_iter().flatten().for_each(|(key, value)| record[key] = value.clone());
+    format!("{record}\n")
+}
+
+pub(crate) fn compaction_lines(at: Timestamp) -> String {
+    let metadata = json!({ "trigger": "auto", "preTokens": COMPACTS_AT });
+    line(0, 1, at, json!({ "type": "system", "subtype": "compact_boundary", "compactMetadata": metadata }))
+        + &line(
+            0,
+            2,
+            at,
+            json!({ "type": "user", "isCompactSummary": true, "message": { "role": "user", "content": SUMMARY } }),
+        )
+}
+
+/// How the client logs what our hook has given it.
+pub(crate) fn brief_line(brief: &str, at: Timestamp) -> String {
+    let attachment = json!({ "type": "hook_additional_context", "hookEvent": "SessionStart", "content": [brief] });
+    line(0, 3, at, json!({ "type": "attachment", "attachment": attachment }))
 }
 
 impl Turn {
@@ -141,12 +197,7 @@ impl Turn {
         let prompt = self.prompt.map(|prompt| from_user(prompt.into()));
         let messages = [prompt, Some(reply), (!matches!(self.work, Say(_))).then(|| from_user(result))];
         let line = |(index, message): (usize, Value)| {
-            let record = json!({
-                "type": message["role"], "uuid": format!("{}{:010}{index:02}", &ID[..24], self.number), "sessionId": ID,
-                "isSidechain": false, "cwd": PROJECT, "gitBranch": "main", "version": "2.1.358", "timestamp": at,
-                "message": message,
-            });
-            format!("{record}\n")
+            line(self.number, index, at, json!({ "type": message["role"], "message": message }))
         };
         messages.into_iter().flatten().enumerate().map(line).collect()
     }

@@ -48,9 +48,10 @@ fn copy_files(
     care: Care,
     updates: &mut Vec<FileUpdate>,
 ) -> io::Result<()> {
-    // A log that its agent has compressed is copied as it was written.
+    // A log that its agent has compressed is copied as it was written, and one in a database as lines.
     let name = log.path.file_name().unwrap_or_default().to_string_lossy();
-    updates.push(copy_file::update(copy, name.trim_end_matches(".zst"), log, stamp, old.map(|old| &old.log), care)?);
+    let name = format!("{}.jsonl", name.trim_end_matches(".zst").trim_end_matches(".jsonl"));
+    updates.push(copy_file::update(copy, &name, log, stamp, old.map(|old| &old.log), care)?);
     for name in log.agent.layout().side_files(&log.path) {
         let source = Log::new(log.agent, log.path.with_file_name(&name));
         let known = old.and_then(|old| old.side_files.iter().find(|file| file.name == name));

@@ -21,6 +21,8 @@ pub struct Restored {
     pub agents_folder: PathBuf,
     /// Whether the agent has a log there, which may be newer than the copy.
     pub is_still_there: bool,
+    /// Whether the agent could read the files, which it cannot if it keeps its sessions in a database.
+    pub can_resume: bool,
     /// What logs held before they were rewritten.
     pub earlier_versions: Vec<PathBuf>,
     /// Why each file that is damaged was left out.
@@ -70,6 +72,7 @@ pub fn restore(settings: &Settings, family: &Family, to: &Path) -> Result<Restor
         files,
         original: original.with_file_name(&first.log.name),
         agents_folder,
+        can_resume: family.agent.layout().database().is_none(),
         is_still_there: family.logs.first().is_some_and(|log| !log.is_archived()),
         earlier_versions,
         failures,

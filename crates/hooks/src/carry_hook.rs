@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use logs::{Log, short_id};
-use query::{Client, HandoffQuery, LastEpoch, LastEpochQuery};
+use query::{Client, HandoffQuery, LastEpoch, LastEpochQuery, StatusLineQuery};
 use settings::Settings;
 use store::carry::{CarryNotes, Progress};
 use store::nudges::{Channel, NudgeEntry, NudgeLog, Outcome};
@@ -30,11 +30,13 @@ pub fn answer(agent: Agent, input: &str, settings: Settings) -> Result<Option<St
         }
         CarryEvent::Working { log, logs_brief } => {
             let (log, notes) = (Log::new(agent, log), CarryNotes::in_folder(&client.settings().folders.data));
-            // A session has no log before its first prompt.
-            let epoch = client.ask(&LastEpochQuery(log.clone().into())).ok();
-            let Some(epoch) = epoch.filter(|it| it.compactions > 0 && !it.latest.has_brief) else { return Ok(None) };
-            let progress = Progress { turns: epoch.turns, compactions: epoch.compactions };
-            let is_first = !logs_brief || notes.claim_delivery(agent, &epoch.session, progress);
+            // This is asked at every step, so it is the cheap question. A session has no log before its first prompt.
+            let session = client.ask(&StatusLineQuery(log.clone().into())).ok().map(|line| line.session);
+            let Some(session) = session.filter(|it| it.compactions > 0 && it.carried_over_at.is_none()) else {
+                return Ok(None);
+            };
+            let progress = Progress { turns: session.turns, compactions: session.compactions };
+            let is_first = !logs_brief || notes.claim_delivery(agent, &session.id, progress);
             if is_first { after_compaction(&mut client, log) } else { Ok(None) }
         }
         CarryEvent::Leaving { client, log } => {

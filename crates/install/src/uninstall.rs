@@ -9,6 +9,7 @@ use settings::Folders;
 use store::{files, inventory};
 use transcript::Agent;
 
+use crate::new_folders::NewFolders;
 use crate::service::{self, Service};
 use crate::setup;
 
@@ -22,11 +23,12 @@ const MAX_LEFTOVERS_NAMED: usize = 10;
 /// Tells `say` of each step as it is done, since a later one may fail. With `purges`, our own files go too.
 pub fn run(folders: &Folders, purges: bool, say: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
     let last: Step = if purges { delete_files } else { mention_files };
-    for step in STEPS.iter().chain([&last]) {
-        if let Some(done) = step(folders)? {
-            say(&done)?;
-        }
-    }
+    let mut take = |step: &Step| step(folders)?.map_or(Ok(()), |done| say(&done));
+    STEPS.iter().try_for_each(&mut take)?;
+    NewFolders::read(folders).remove_empty(folders);
+    let around_ours = NewFolders::read(folders);
+    take(&last)?;
+    around_ours.remove_empty(folders);
     if folders.config_file().exists() {
         say(&format!("Your config stays in {}", folders.config_file().display()))?;
     }

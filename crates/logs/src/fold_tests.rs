@@ -119,6 +119,23 @@ fn records(agent: Agent, act: &Act, tokens: u64, spent: u64, id: &str, parent: &
             { "type": "message", "id": id, "parentId": call, "message": { "role": "toolResult", "toolCallId": call,
                 "toolName": "read", "content": [{ "type": "text", "text": output }] } },
         ]),
+        (Agent::Gemini, Act::Prompt) => json!([{ "id": id, "type": "user", "content": [{ "text": prompt }] }]),
+        (Agent::Gemini, Act::Compaction) => json!([
+            { "$set": { "sessionId": "one" } },
+            { "id": id, "type": "user", "content": [{ "text": "<state_snapshot>So far.</state_snapshot>" }] },
+            { "id": call, "type": "gemini", "content": [{ "text": "Got it." }] },
+            { "id": format!("{call}b"), "type": "user", "content": [{ "text": prompt }] },
+            { "$patch": { "removeIds": [parent] } },
+        ]),
+        (Agent::Gemini, Act::Read { .. }) => {
+            let result =
+                json!([{ "functionResponse": { "id": call, "name": "read_file", "response": { "output": output } } }]);
+            let reply = |calls| json!({ "id": id, "type": "gemini", "model": MODEL, "tokens": { "input": tokens }, "toolCalls": calls });
+            let calls =
+                |result| json!([{ "id": call, "name": "read_file", "args": { "file_path": path }, "result": result }]);
+            json!([reply(json!([])), reply(calls(&Value::Null)), reply(calls(&result)), { "id": call, "type": "user", "content": result }])
+        }
+        (Agent::Opencode, _) => unreachable!("its rows have a test of their own"),
     };
     serde_json::from_value(records).unwrap()
 }
@@ -128,7 +145,8 @@ fn render(agent: Agent, acts: &[Act], edition: u64) -> Vec<u8> {
     let mut text = match agent {
         Agent::Codex => format!("{}\n", json!({ "type": "session_meta", "payload": { "id": "one", "cwd": "/srv" } })),
         Agent::Pi => format!("{}\n", json!({ "type": "session", "version": 3, "id": "one", "cwd": "/srv" })),
-        Agent::Claude | Agent::Gptme => String::new(),
+        Agent::Gemini => format!("{}\n", json!({ "sessionId": "one", "projectHash": "5f18" })),
+        Agent::Claude | Agent::Gptme | Agent::Opencode => String::new(),
     };
     let (mut tokens, mut spent, mut parent) = (20_000 + edition, 0, String::new());
     for (number, act) in [Act::Prompt].iter().chain(acts).enumerate() {
@@ -150,7 +168,7 @@ fn render(agent: Agent, acts: &[Act], edition: u64) -> Vec<u8> {
 }
 
 /// Saves `fold` in the real cache, closes that, and takes the fold out of it again.
-fn restart(mut fold: Fold, settings: &Settings) -> Fold {
+pub(crate) fn restart(mut fold: Fold, settings: &Settings) -> Fold {
     let (open, key) = (|| VerdictCache::open(&settings.folders.cache, 1, TIMEOUT).0, fold.log().identity());
     let cache = open();
     assert!(fold.save(|bytes, columns| cache.save(SavedLog { key, summary: vec![0], state: Some((bytes, columns)) })));
@@ -177,14 +195,14 @@ fn answers(detail: &Detail, settings: &Settings) -> Value {
     ])
 }
 
-fn assert_detail_is_whole(details: &Details, log: &Log, settings: &Settings) {
+pub(crate) fn assert_detail_is_whole(details: &Details, log: &Log, settings: &Settings) {
     let mut whole = Detail::new(log, settings);
     whole.read_on(settings).unwrap();
     assert_eq!(details.with(log, settings, |detail| answers(detail, settings)).unwrap(), answers(&whole, settings));
 }
 
 /// As a new process finds it: what `details` holds is on disk, however small the log.
-fn restart_details(details: &Details, log: &Log, settings: &Settings) -> Details {
+pub(crate) fn restart_details(details: &Details, log: &Log, settings: &Settings) -> Details {
     let state = details.with(log, settings, |detail| detail.to_bytes().unwrap()).unwrap();
     files::<DetailObservers>(settings).save(log.identity(), fingerprint(settings), state).unwrap();
     Details::default()
@@ -259,7 +277,7 @@ fn follows_like_one_pass(agent: Agent, acts: &[Act], changes: &[Change]) {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 48,
+        cases: 60,
         rng_seed: RngSeed::Fixed(2),
         failure_persistence: None,
         max_shrink_iters: 20,
@@ -268,7 +286,7 @@ proptest! {
 
     #[test]
     fn any_splitting_with_restarts_equals_one_pass(
-        agent in prop::sample::select(&[Agent::Claude, Agent::Gptme, Agent::Codex, Agent::Pi][..]),
+        agent in prop::sample::select(&[Agent::Claude, Agent::Gptme, Agent::Codex, Agent::Pi, Agent::Gemini][..]),
         acts in acts(),
         changes in prop::collection::vec(change(), 1..20),
     ) {

@@ -40,3 +40,9 @@ pub use summary::{Session, Summary, project_name, short_id};
 
 #[cfg(test)]
 mod fold_tests;
+#[cfg(test)]
+#[allow(dead_code)]
+#[path = "../../../tests/support/opencode.rs"]
+mod opencode;
+#[cfg(test)]
+mod row_tests;

@@ -142,6 +142,8 @@ impl Session {
 /// Enough of an id to tell sessions apart, and to pass to a command.
 pub fn short_id(id: &str) -> &str {
     match id.as_bytes() {
+        // This much of such an id is the millisecond in which it was made.
+        bytes if bytes.len() == 30 && id.is_ascii() && id.starts_with("ses_") => &id[..13],
         bytes if bytes.len() != 36 || !id.is_ascii() || bytes[8] != b'-' || bytes[13] != b'-' => id,
         // These begin with the time, so ids of the same minute share their first eight digits.
         bytes if bytes[14] == b'7' => &id[..13],

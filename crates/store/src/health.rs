@@ -14,7 +14,7 @@ pub fn unreadable_files(data: &Path) -> Vec<String> {
     let mut tried =
         vec![(Silence::path(data), Silence::try_read(data).err()), (windows.path().to_owned(), windows.read().err())];
     tried.push((Switch::path(data), Switch::try_read(data).err()));
-    let registers = [Register::of_changed(data), Register::without_carry(data)];
+    let registers = [Register::of_changed(data), Register::without_carry(data), Register::of_new_folders(data)];
     tried.extend(registers.map(|register| (register.path().to_owned(), register.read().err())));
 
     let in_place =

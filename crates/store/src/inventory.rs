@@ -41,7 +41,7 @@ const DATA: Tree = &[
         &[
             r"(forgotten|ledger|recalls|nudges)\.jsonl",
             r"ledger(-older\.jsonl\.zst|\.lock)",
-            r"(archive|setup|setup-no-carry|silence|windows)\.json",
+            r"(archive|setup|setup-folders|setup-no-carry|silence|windows)\.json",
             r"(archive|daemon|hook|nudges|setup|silence|windows)\.lock",
         ],
     ),

@@ -20,6 +20,16 @@ impl Register {
         Self(data.join("setup-no-carry.json"))
     }
 
+    /// The folders that were made for those files or for our own, which go again once they are empty.
+    pub fn of_new_folders(data: &Path) -> Self {
+        Self(data.join("setup-folders.json"))
+    }
+
+    /// With no list left, nothing needs it.
+    pub fn remove_lock(data: &Path) {
+        let _ = fs::remove_file(data.join("setup.lock"));
+    }
+
     pub fn path(&self) -> &Path {
         &self.0
     }

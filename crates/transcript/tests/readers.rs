@@ -40,6 +40,18 @@ fn turn(agent: Agent, number: usize, tokens: u64) -> Vec<Value> {
             json!({ "type": "message", "id": result, "parentId": id, "timestamp": time, "message": {
                 "role": "toolResult", "toolCallId": id, "content": [{ "type": "text", "text": "é" }] } }),
         ],
+        Agent::Opencode => vec![
+            json!({ "id": id, "data": { "role": "assistant", "modelID": "gpt-5", "providerID": "openai",
+                "time": { "created": time }, "tokens": { "input": tokens } }, "parts": [{ "type": "tool", "tool": "bash",
+                "callID": id, "state": { "input": command, "output": "é", "time": { "compacted": time } } }] }),
+            json!({ "id": result, "type": "user", "data": { "text": "\"é é\"", "time": { "created": time } } }),
+        ],
+        Agent::Gemini => vec![
+            json!({ "id": id, "type": "gemini", "timestamp": time, "model": "gemini-2.5-pro", "tokens": { "input": tokens },
+                "toolCalls": [{ "id": id, "name": "run_shell_command", "args": command }] }),
+            json!({ "id": result, "type": "user", "timestamp": time, "content": [{ "functionResponse": {
+                "id": id, "name": "run_shell_command", "response": { "output": "Output: é\nExit Code: 1" } } }] }),
+        ],
     }
 }
 

@@ -29,6 +29,11 @@ class Client(ABC):
     # A pattern on the screen, if it ever asks for permission, and whether anything shows that this was given.
     permission_prompt = ""
     tells_of_approval = True
+    # Whether a session has a process of its own, and no server that all share.
+    has_own_process = True
+    # Whether the user is told of a brief.
+    shows_notice = True
+    compact_command = "/compact"
     fresh_command = "/new"
     exit_command = "/exit"
 
@@ -73,7 +78,7 @@ class Client(ABC):
         return self.model.turns[before:]
 
     def compact(self) -> None:
-        self.terminal.enter("/compact")
+        self.terminal.enter(self.compact_command)
         self.wait_for_compaction()
 
     def wait_for_compaction(self) -> None:

@@ -22,7 +22,9 @@ def go_through_states(client: Client, sees_permission: bool, sees_end: bool) -> 
     client.start()
     client.ask("Look at the parser.")
     expect(client, "prompt")
-    assert "tmux" in client.sandbox.run("agentgem", "focus"), "focus does not find the client's pane"
+    assert not client.has_own_process or "tmux" in client.sandbox.run("agentgem", "focus"), (
+        "focus does not find the client's pane"
+    )
 
     client.model.script.extend([Reply("I will run it.", client.guarded_shell(SLOW_COMMAND)), Reply("It has run.")])
     client.terminal.enter("Run it.")
@@ -51,7 +53,7 @@ def states(client: Client) -> None:
     """With our hooks: a prompt, a permission, a question and the end."""
     client.ask_for_permission()
     client.set_up()
-    go_through_states(client, sees_permission=True, sees_end=client.name != "codex")
+    go_through_states(client, sees_permission=True, sees_end=client.name != "codex" and client.has_own_process)
     assert '"fix": "Start `codex`' not in client.sandbox.run("agentgem", "doctor", "--json", may_fail=True)
 
 

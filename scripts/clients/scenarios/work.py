@@ -8,7 +8,7 @@ from script import BRIEF_START, Reply, Request
 RULE = "Never touch the vendor folder."
 FIRST_PROMPT = f"Make the parser faster. {RULE}"
 NEXT_PROMPT = "Now look at the lexer."
-NOTICE = re.compile(r"AgentGem carried .* in a brief of [\d.]+ kB")
+NOTICE = re.compile("AgentGem carried (your work|session)")
 
 
 def small_step(client: Client, tokens: int | None = None) -> Reply:
@@ -48,7 +48,9 @@ def expect_no_brief(*turns: Request) -> None:
 
 
 def expect_notice(client: Client) -> None:
-    assert any(map(NOTICE.search, client.terminal.seen)), "the user was not told of the brief"
+    assert not client.shows_notice or any(map(NOTICE.search, client.terminal.seen)), (
+        "the user was not told of the brief"
+    )
     assert not any(BRIEF_START in line for line in client.terminal.seen), "the brief itself was on the screen"
 
 

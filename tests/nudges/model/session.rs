@@ -58,6 +58,7 @@ impl Session {
             Agent::Gptme => format!("{id}/conversation.jsonl"),
             Agent::Codex => format!("rollout-2026-01-02T03-04-05-{id}.jsonl"),
             Agent::Pi => format!("2026-01-02T03-04-05-000Z_{id}.jsonl"),
+            Agent::Opencode | Agent::Gemini => format!("{id}.jsonl"),
         };
         Log::new(self.agent, home.join(format!("logs/{}/{name}", self.folder)))
     }
@@ -65,7 +66,7 @@ impl Session {
     /// It names no parent, so nothing but its turns tells a fork from any other session.
     fn header(&self) -> Option<Value> {
         match self.agent {
-            Agent::Claude | Agent::Gptme => None,
+            Agent::Claude | Agent::Gptme | Agent::Opencode | Agent::Gemini => None,
             Agent::Codex => Some(json!({ "type": "session_meta", "payload": { "id": self.id(), "cwd": "/srv" } })),
             Agent::Pi => Some(json!({ "type": "session", "version": 3, "id": self.id(), "cwd": "/srv" })),
         }
@@ -76,6 +77,13 @@ impl Session {
         match self.agent {
             Agent::Claude => json!({ "type": "assistant", "uuid": id, "timestamp": at, "cwd": "/srv",
                 "message": { "id": id, "model": MODEL, "content": [], "usage": usage } }),
+            Agent::Opencode => {
+                json!({ "id": id, "data": { "role": "assistant", "modelID": MODEL, "providerID": "anthropic",
+                "time": { "created": at, "completed": serial }, "tokens": { "input": tokens, "output": 9 } } })
+            }
+            Agent::Gemini => {
+                json!({ "id": id, "type": "gemini", "timestamp": at, "model": MODEL, "tokens": { "input": tokens } })
+            }
             Agent::Gptme => {
                 json!({ "role": "assistant", "content": "Done.", "timestamp": TimeZone::system().to_datetime(at),
                 "metadata": { "model": MODEL, "usage": usage } })

@@ -133,7 +133,7 @@ pub(crate) enum Command {
     Service(service::Action),
     /// Bring the caches up to date; with --watch, run the daemon here
     Warm(warm::Arguments),
-    /// Add a status line, nudges, tools or the guard to an agent
+    /// Set up the login service and your agents, or one agent
     Setup(setup::Arguments),
     /// Check the installation, and say how to fix what is wrong
     Doctor(doctor::Arguments),

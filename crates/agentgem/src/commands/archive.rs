@@ -48,7 +48,7 @@ pub(crate) fn run(action: Action, json: bool) -> Result<()> {
     }
 }
 
-fn switch(folders: &Folders, is_on: bool) -> Result<()> {
+pub(crate) fn switch(folders: &Folders, is_on: bool) -> Result<()> {
     Switch::update(&folders.data, |switch| switch.enabled = Some(is_on)).context("cannot store the choice")
 }
 

@@ -16,7 +16,7 @@ use jiff::Timestamp;
 use logs::{Log, Session};
 use nudge::{Channel, Outcome};
 use query::{Client, Filter, NudgesQuery, ReportQuery, SessionsQuery};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 use settings::{Folders, Settings};
 use transcript::Agent;
 
@@ -26,6 +26,7 @@ use crate::view::style::{self, ACCENT, DIM, Paint, STRONG, WARN};
 use crate::view::{self, gauge, paragraph, words};
 
 const LENGTH: Duration = Duration::from_secs(14);
+const BRIEF_LINES: usize = 6;
 const TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Args)]
@@ -56,7 +57,7 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     if json {
         return app::print_json(&report, true);
     }
-    let next = "To be nudged about your own sessions, run `agentgem service install --now`.";
+    let next = "To have this for your own sessions, run `agentgem setup`.";
     app::print(&format!("\n{}\n{}", view::report::draw(&report), paragraph("", next)))
 }
 
@@ -72,7 +73,10 @@ fn isolate(home: &Path, has_desktop: bool) -> Result<Settings> {
     fs::create_dir_all(home.join("claude/projects"))?;
     // Claude Code's settings outrank its variables, which could move the limit.
     let blanks: Map<_, _> = Agent::Claude.profile().variables.iter().map(|&name| (name.into(), "".into())).collect();
-    fs::write(home.join("claude/settings.json"), json!({ "env": blanks }).to_string())?;
+    // The nudges promise what the demo then shows.
+    let hook = json!([{ "hooks": [{ "type": "command", "command": "agentgem hook --carry --agent claude" }] }]);
+    let settings = json!({ "env": blanks, "hooks": { "SessionStart": hook, "SessionEnd": hook } });
+    fs::write(home.join("claude/settings.json"), settings.to_string())?;
     Ok(Settings::load(folders)?)
 }
 
@@ -104,6 +108,10 @@ impl Stage {
         fs::create_dir_all(self.log.with_file_name(""))?;
         let mut log = File::create(&self.log)?;
         for (turn, number) in turns.iter().zip(1..) {
+            if turn.follows_compaction {
+                self.compact(&mut log)?;
+                thread::sleep(length / 5);
+            }
             log.write_all(turn.lines(Timestamp::now()).as_bytes())?;
             let seen = self.wait_for(|| {
                 let mut listed = client.ask(&SessionsQuery(Filter::default()))?;
@@ -118,6 +126,32 @@ impl Stage {
             thread::sleep(length / turns.len() as u32);
         }
         Ok(())
+    }
+
+    /// Plays the client's part, and has the real hook answer it.
+    fn compact(&self, log: &mut File) -> Result<()> {
+        log.write_all(sample::compaction_lines(Timestamp::now()).as_bytes())?;
+        let input = json!({ "hook_event_name": "SessionStart", "source": "compact", "transcript_path": self.log });
+        let answer = hooks::carry_hook::answer(Agent::Claude, &input.to_string(), self.settings.clone())?;
+        let answer: Value = serde_json::from_str(&answer.context("the hook gave no brief")?)?;
+        let brief = answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or_default();
+        log.write_all(sample::brief_line(brief, Timestamp::now()).as_bytes())?;
+
+        let quoted = |text: &str| paragraph(&"    │ ".paint(DIM), text);
+        let from_the_user = brief.lines().skip_while(|line| !line.starts_with("## ")).filter(|line| !line.is_empty());
+        self.say(&format!(
+            "\n{}{}\n{}{}\n",
+            paragraph(
+                "",
+                &"The window is full, and Claude Code compacts it. Its summary has lost your rule:".paint(STRONG)
+            ),
+            quoted(sample::SUMMARY),
+            paragraph(
+                "",
+                &format!("{} It begins:", answer["systemMessage"].as_str().unwrap_or_default()).paint(STRONG)
+            ),
+            from_the_user.take(BRIEF_LINES).map(quoted).collect::<String>(),
+        ))
     }
 
     fn show_nudge(&self, verdict: Verdict, client: &mut Client) -> Result<()> {

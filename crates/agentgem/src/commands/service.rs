@@ -76,7 +76,7 @@ fn install(service: &Service, folders: &Folders, Install { now, dry_run, no_nudg
         return app::print(&unit);
     }
     let before = service.state();
-    let has_changed = service.install(&unit)?;
+    let has_changed = service.install(folders, &unit)?;
     let path = style::safe(&before.path);
     app::print(&if has_changed { format!("Wrote {path}\n") } else { format!("{path} is up to date.\n") })?;
 

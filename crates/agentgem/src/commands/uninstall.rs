@@ -13,7 +13,7 @@ pub(crate) struct Arguments {
     #[arg(long)]
     purge: bool,
     /// Do not ask
-    #[arg(long, short, requires = "purge")]
+    #[arg(long, short)]
     yes: bool,
 }
 

@@ -70,6 +70,10 @@ pub(crate) fn restored(restored: &Restored) -> String {
     for version in earlier_versions {
         text += &format!("What a log held before it was rewritten: {}\n", shown(version));
     }
+    if !restored.can_resume {
+        return text
+            + "These are the session's rows as lines. `agentgem show` reads them; the agent cannot resume from them.\n";
+    }
     if files[0] == *original {
         return text + "That is where the agent looks for it, so the session can be resumed.\n";
     }

@@ -42,7 +42,12 @@ pub(crate) fn question<'s>(families: &[Family], session_of: &dyn Fn(&Family) -> 
 pub(crate) fn done(families: &[Family]) -> String {
     let forgot = format!("Forgot {}.", counted(families.len(), "session"));
     let own: Vec<_> = families.iter().flat_map(Family::own_logs).map(|log| log.path.display().to_string()).collect();
+    let is_in_database =
+        |family: &Family| family.agent.layout().database().is_some() && family.own_logs().next().is_some();
     let rest = match own.len() {
+        _ if families.iter().any(is_in_database) => {
+            "The agent's own log still exists. agentgem no longer reads it; delete the session in the agent itself:"
+        }
         0 => "The agent's own log is gone too.",
         1 => "The agent's own log still exists. agentgem no longer reads it, and it is yours to delete:",
         _ => "The agents' own logs still exist. agentgem no longer reads them, and they are yours to delete:",

@@ -26,6 +26,7 @@ pub(crate) mod scorecard;
 pub(crate) mod screen;
 pub(crate) mod search;
 pub(crate) mod sessions;
+pub(crate) mod setup;
 pub(crate) mod status;
 pub(crate) mod style;
 pub(crate) mod table;

@@ -11,7 +11,7 @@ use super::words::{self, Times};
 use super::{paragraph, sessions};
 
 pub(crate) fn draw(status: &Status, settings: &Settings, times: Times) -> String {
-    let mut text = daemon(&status.daemon, times);
+    let mut text = daemon(&status.daemon, settings, times);
     if let Some(until) = status.snoozed_until {
         text += &paragraph("  ", &format!("Nudges are snoozed until {}.", words::local(until, "%a %H:%M")));
     }
@@ -48,7 +48,10 @@ fn remark(session: &Session, status: &Status, times: Times) -> Option<String> {
     })
 }
 
-fn daemon(daemon: &DaemonStatus, times: Times) -> String {
+fn daemon(daemon: &DaemonStatus, settings: &Settings, times: Times) -> String {
+    if !daemon.running && !install::everything::is_set_up(settings) {
+        return format!("{}agentgem is not set up, so no nudge will come. Run `agentgem setup`.\n", "○ ".paint(WARN));
+    }
     if !daemon.running {
         return paragraph(
             &"○ ".paint(WARN),

@@ -150,7 +150,7 @@ pub(super) fn stored_files(installation: &Installation) -> CheckResult {
 pub(super) fn setup(Installation { settings, .. }: &Installation) -> CheckResult {
     let accounts = setup::survey(settings);
     if accounts.is_empty() {
-        return CheckResult::ok("no agent is set up; `agentgem setup AGENT` has its work carried over");
+        return CheckResult::ok("no agent is set up; `agentgem setup` has their work carried over");
     }
     let detail = accounts.iter().map(|account| account.detail.as_str()).collect::<Vec<_>>().join("\n");
     let fixes: Vec<_> = accounts.iter().filter_map(|account| account.fix.as_deref()).collect();

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 pub use self::check::{CheckResult, Health, Installation};
 pub use self::notifications::probe_desktop;
+pub(crate) use self::notifications::send_test;
 
 /// Each check's id in `checks[]`, and its function.
 const CHECKS: &[(&str, Examine)] = &[

@@ -45,7 +45,7 @@ pub(super) fn server(installation: &Installation) -> CheckResult {
     }
 }
 
-pub(super) fn send_test() -> CheckResult {
+pub(crate) fn send_test() -> CheckResult {
     let body = "This is a test. Nudges will appear like this.";
     match finish(desktop::show(Notification {
         title: "AgentGem — test",

@@ -1,6 +1,6 @@
 //! What systemd and launchd have in common.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -9,6 +9,11 @@ use super::launch::Launch;
 pub(super) trait Manager {
     fn name(&self) -> &'static str;
     fn unit_path(&self) -> &Path;
+
+    /// What the manager itself writes when the unit is enabled.
+    fn links(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
     /// One that an earlier release wrote where the manager does not look.
     fn misplaced_unit(&self) -> Option<&Path> {
         None

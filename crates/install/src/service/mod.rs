@@ -15,12 +15,12 @@ use serde::Serialize;
 use settings::Folders;
 
 use self::launch::Launch;
-
 use self::launchd::Launchd;
 use self::manager::Manager;
 use self::running::is_daemon_running;
 pub use self::running::stop_daemon;
 use self::systemd::Systemd;
+use crate::new_folders;
 
 pub struct Service(Box<dyn Manager>);
 
@@ -82,14 +82,19 @@ impl Service {
     }
 
     /// Returns whether the file has changed.
-    pub fn install(&self, unit: &str) -> Result<bool> {
+    pub fn install(&self, folders: &Folders, unit: &str) -> Result<bool> {
         self.remove_misplaced_unit()?;
-        let path = self.path();
-        if fs::read(path).is_ok_and(|present| present == unit.as_bytes()) {
+        if self.has_unit(unit) {
             return Ok(false);
         }
-        store::files::replace(path, unit.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
+        let path = self.path();
+        let written = new_folders::noting(folders, &[path.to_owned()], || store::files::replace(path, unit.as_bytes()));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
         Ok(true)
+    }
+
+    pub(crate) fn has_unit(&self, unit: &str) -> bool {
+        fs::read(self.path()).is_ok_and(|present| present == unit.as_bytes())
     }
 
     pub fn enable_command(&self) -> String {
@@ -119,7 +124,7 @@ impl Service {
     pub fn start(&self, folders: &Folders, before: &ServiceState, has_new_unit: bool) -> Result<bool> {
         // The service would give way to such a daemon, and nothing would run once its terminal is closed.
         let has_rival = !before.running && is_daemon_running(folders);
-        self.0.enable()?;
+        new_folders::noting(folders, &self.0.links(), || self.0.enable())?;
         let has_stopped_rival = has_rival && stop_daemon(folders)?;
         if has_rival || has_new_unit && before.running {
             self.restart()?;

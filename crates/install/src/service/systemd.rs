@@ -86,6 +86,10 @@ impl Manager for Systemd {
         &self.unit
     }
 
+    fn links(&self) -> Vec<PathBuf> {
+        vec![self.unit.with_file_name("default.target.wants").join(UNIT)]
+    }
+
     fn misplaced_unit(&self) -> Option<&Path> {
         let is_other = self.unit_by_shell.canonicalize().ok()? != self.unit.canonicalize().unwrap_or_default();
         is_other.then_some(&self.unit_by_shell)
@@ -139,7 +143,7 @@ impl Manager for Systemd {
 
     fn forget(&self) {
         // The link is still there if the manager could not be reached.
-        let _ = fs::remove_file(self.unit.with_file_name("default.target.wants").join(UNIT));
+        self.links().into_iter().for_each(|link| _ = fs::remove_file(link));
         let _ = self.reload();
     }
 }

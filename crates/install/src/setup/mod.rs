@@ -14,7 +14,7 @@ mod settings_files;
 mod survey;
 mod user_file;
 
-use std::path::{Path, absolute};
+use std::path::{Path, PathBuf, absolute};
 
 use anyhow::Result;
 use settings::{Folders, Machine, Settings};
@@ -24,9 +24,47 @@ use transcript::{Agent, Integration, Readiness};
 pub use self::options::SetupOptions;
 use self::settings_files::Target;
 pub(crate) use self::survey::survey;
+use crate::new_folders::{self, NewFolders};
 
 /// Returns what to tell the user.
 pub fn run(agent: Agent, options: SetupOptions, settings: &Settings) -> Result<String> {
+    let files = files_of(agent, settings);
+    let said = new_folders::noting(&settings.folders, &files, || change(agent, options, settings))?;
+    if options.remove && !options.dry_run {
+        NewFolders::read(&settings.folders).remove_empty(&settings.folders);
+    }
+    Ok(said)
+}
+
+/// The main one comes first.
+pub(crate) fn files_of(agent: Agent, settings: &Settings) -> Vec<PathBuf> {
+    match agent.adapter().integration(&settings.machine()) {
+        Integration::Settings(files) => vec![files.settings, files.servers],
+        Integration::HookFile(file) => vec![file.path],
+        Integration::Extension(extension) => vec![extension.folder.join(extension.file)],
+    }
+}
+
+/// The folder that the agent itself makes.
+pub(crate) fn account_of(agent: Agent, settings: &Settings) -> PathBuf {
+    match agent.adapter().integration(&settings.machine()) {
+        Integration::Settings(files) => files.settings.with_file_name(""),
+        Integration::HookFile(file) => file.path.with_file_name(""),
+        Integration::Extension(extension) => extension.folder,
+    }
+}
+
+pub(crate) fn would_change(agent: Agent, options: SetupOptions, settings: &Settings) -> Result<bool> {
+    let (register, options) = (Register::of_changed(&settings.folders.data), SetupOptions { dry_run: true, ..options });
+    let targets = match agent.adapter().integration(&settings.machine()) {
+        Integration::Settings(files) => Target::settings_and_servers(agent, &files.settings, &files.servers)?,
+        Integration::HookFile(file) => Target::hook_file(agent, &file)?,
+        Integration::Extension(source) => return Ok(extension::run(&source, options, &register)?.is_some()),
+    };
+    settings_files::would_change(&targets, options, &register)
+}
+
+fn change(agent: Agent, options: SetupOptions, settings: &Settings) -> Result<String> {
     let (register, integration) =
         (Register::of_changed(&settings.folders.data), agent.adapter().integration(&settings.machine()));
     let (done, account) = match &integration {
@@ -57,7 +95,7 @@ pub fn run(agent: Agent, options: SetupOptions, settings: &Settings) -> Result<S
 }
 
 /// Whether work will now be carried over, and else what is missing.
-fn carry_outcome(agent: Agent, account: &Path, options: SetupOptions, settings: &Settings) -> String {
+pub(crate) fn carry_outcome(agent: Agent, account: &Path, options: SetupOptions, settings: &Settings) -> String {
     let carry = agent.adapter().carry();
     match carry.readiness(&settings.machine(), account, None) {
         Readiness::NotSetUp if !options.carry => {

@@ -87,6 +87,11 @@ fn traces_in(targets: &[Target], register: &Register) -> Traces {
     Traces { is_set_up: !programs.is_empty() || targets.iter().any(is_known), programs }
 }
 
+pub(super) fn would_change(targets: &[Target], options: SetupOptions, register: &Register) -> Result<bool> {
+    let traces = &traces_in(targets, register);
+    targets.iter().try_fold(false, |so_far, target| Ok(target.plan(options, traces)?.change.is_change() || so_far))
+}
+
 /// Returns what to tell the user.
 pub(super) fn run(agent: Agent, targets: &[Target], options: SetupOptions, register: &Register) -> Result<String> {
     if !options.dry_run {

@@ -4,7 +4,7 @@ use super::hook_text;
 use super::record::{Record, parts};
 use crate::dialect::Out;
 use crate::json::{Json, fields};
-use crate::{Action, Activity, Call, Change, Kind, Meaning, Text, Todo, ToolResult, hash};
+use crate::{Action, Activity, Call, Change, Kind, Meaning, Shortening, Text, Todo, ToolResult, hash};
 
 const SHELL: &str = "run_shell_command";
 const ASK: &str = "ask_user";
@@ -67,11 +67,20 @@ pub(super) fn read_result<'a>(response: Json<'a>, status: Json<'a>, awaits_brief
     let (output, exit_code) = if tool == SHELL { unwrapped(own) } else { (own, None) };
     let failed = outcome.error.is_present() || exit_code.is_some() || ["error", "cancelled"].contains(&&*status.word());
     let meaning = (tool == ASK && !failed).then(|| Meaning::UserSaid(output.to_owned()));
+    let shortened = out.wants_everything().then(|| shortening(&tool, own)).flatten();
     let text: Text = if output.len() == whole.len() { logged.clone() } else { output.to_owned().into() };
 
     out.handle = handle_of(&response);
     let call_id = response.id.word();
-    out.push(Kind::ToolResult(ToolResult { call_id, text, failed, exit_code, meaning, ..ToolResult::default() }));
+    out.push(Kind::ToolResult(ToolResult {
+        call_id,
+        text,
+        failed,
+        exit_code,
+        meaning,
+        shortened,
+        ..ToolResult::default()
+    }));
     out.handle = 0;
     if let Some(added) = added {
         hook_text::read(added, awaits_brief, out);
@@ -87,6 +96,12 @@ pub(super) fn read_masked<'a>(message: &Record<'a>, out: &mut Out<'a, '_>) {
             out.push(Kind::Replaced { target, replacement: Some(outcome.output.text()) });
         }
     }
+}
+
+fn shortening(tool: &str, output: &str) -> Option<Shortening> {
+    let (before, _) = output.strip_prefix("Output too large.")?.split_once(" characters omitted] ...")?;
+    let omitted = before.rsplit_once("... [")?.1.replace(',', "").parse::<u32>().ok()?;
+    Shortening::from_bytes(if tool == SHELL { "shell" } else { tool }, omitted.into(), 0)
 }
 
 /// A command's own output and its exit code. What stands around it differs in each run, which would hide a repeat.

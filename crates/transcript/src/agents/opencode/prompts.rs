@@ -28,7 +28,9 @@ impl Prompts {
         let texts = parts.iter().filter(|part| part.text.or(part.prompt).is_string() && !part.ignored.is_true());
         let (added, typed): (Vec<&Part<'_>>, Vec<_>) = texts.partition(|part| part.synthetic.is_true());
         let typed = typed.into_iter().map(|part| part.text.or(part.prompt)).chain([row.message.text]);
-        let typed: Vec<_> = typed.filter(|text| text.is_present()).map(|text| unquoted(text.text())).collect();
+        let (typed, attached): (Vec<_>, Vec<_>) =
+            typed.filter(|text| text.is_present()).map(|text| split_off_files(text.text())).unzip();
+        let typed: Vec<_> = typed.into_iter().map(unquoted).collect();
 
         let digest = hash(&*Text::lines(typed.clone()).decode());
         if std::mem::take(&mut self.may_repeat) && digest == self.last {
@@ -37,7 +39,20 @@ impl Prompts {
             self.last = digest;
             out.user_message(typed, images);
         }
+        attached
+            .into_iter()
+            .flatten()
+            .for_each(|files| out.push(Kind::injection(Source::Reminder, "attached file", files)));
         added.into_iter().for_each(|part| out.added_by_hook(Source::Reminder, "reminder", part.text.text()));
+    }
+}
+
+/// In 2.x, `opencode run --file` pastes the files after the prompt.
+fn split_off_files(text: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
+    let whole = text.decode();
+    match whole.find("\n<file name=\"").filter(|_| whole.trim_end().ends_with("</file>")) {
+        Some(at) => (whole[..at].trim_end().to_owned().into(), Some(whole[at + 1..].to_owned().into())),
+        None => (text.clone(), None),
     }
 }
 
