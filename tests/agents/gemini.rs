@@ -26,7 +26,7 @@ fn a_reply_and_its_result_count_once_however_often_they_are_written() {
     let home = Home::new();
     let log = session(&home);
     let (report, shown) = (home.report(&log.path), home.text(&["show", &log.id]));
-    assert_eq!(json!([report["session"]["project"], report["session"]["turns"]]), json!([PROJECT, 1]));
+    assert_eq!(json!([report["project"], report["turns"]]), json!([PROJECT, 1]));
     assert_eq!((shown.matches("okapi").count(), shown.contains("PGID")), (1, false));
     let totals = &home.json(&["usage", "--agent", "gemini"])["totals"];
     assert_eq!(
@@ -53,7 +53,7 @@ fn a_compaction_is_told_from_a_resume_by_what_answers_it() {
 }
 
 #[test]
-fn a_rewind_begins_an_epoch_and_a_refused_request_does_not() {
+fn what_was_rewound_or_refused_leaves_the_brief_and_only_the_first_shows_as_a_break() {
     let home = Home::new();
     let log = session(&home);
     log.add(&[json!({ "$rewindTo": log.prompt("Refused.") })]);
@@ -61,10 +61,8 @@ fn a_rewind_begins_an_epoch_and_a_refused_request_does_not() {
     log.add(&[Gemini::reply(9_500), json!({ "$rewindTo": withdrawn })]);
     log.prompt("Try again.");
     log.add(&[Gemini::reply(9_400)]);
-    assert_eq!(
-        (curve_of(&home, &log.id), &home.report(&log.path)["epochs"]),
-        (vec![9_000, 9_500, 9_400], &json!([1, 3]))
-    );
+    let breaks = home.text(&["show", &log.id]).matches("earlier point").count();
+    assert_eq!((curve_of(&home, &log.id), breaks), (vec![9_000, 9_500, 9_400], 1));
     let brief = home.text(&["handoff", &log.id]);
     assert!(brief.contains(RULE) && !brief.contains("quagga") && !brief.contains("Refused"), "{brief}");
 }
@@ -77,7 +75,7 @@ fn masking_is_a_saving_and_no_compaction() {
     answer["content"][0]["functionResponse"]["response"]["output"] = "<tool_output_masked>".into();
     let patch = json!({ "$patch": { "updates": [answer], "removeIds": ["the first prompt"] } });
     log.add(&[Gemini::reply(19_500), patch.clone(), patch, Gemini::reply(9_700)]);
-    assert_eq!(home.report(&log.path)["session"]["compactions"], 0);
+    assert_eq!(home.report(&log.path)["compactions"], 0);
     assert!(home.text(&["savings"]).contains("~9,995 tokens saved by your agents"), "{}", home.text(&["savings"]));
 }
 

@@ -25,7 +25,7 @@ fn both_lines_share_a_database_and_a_session_that_both_have_is_the_seconds() {
     let copy = Opencode::with_id(home.root(), Line::Second, PROJECT, &moved.id);
     copy.turn(7_000, "ok");
     assert_eq!((curve_of(&home, &moved.id), curve_of(&home, &left.id)), (vec![7_000], vec![8_000]));
-    assert_eq!(home.report(&left.path)["session"]["title"], "Never touch the \"vendor\" folder.");
+    assert_eq!(home.report(&left.path)["title"], "Never touch the \"vendor\" folder.");
     assert_eq!(requests(&home), 2);
 }
 
@@ -115,11 +115,11 @@ fn a_filling_session_gets_one_nudge_and_after_its_compaction_a_brief() {
         let session = session(&home, line, &[20_000]);
         let input = json!({ "session": session.id });
         assert_eq!(carried(&home, "opencode", &input), "");
-        session.turn(125_000, "ok");
+        session.turn(140_000, "ok");
         desktop.expect(1);
         session.set("title", Some("A new name"));
-        session.turn(126_000, "ok");
-        home.settle(&session.id, 126_000);
+        session.turn(141_000, "ok");
+        home.settle(&session.id, 141_000);
         assert_eq!(home.json(&["nudges"])["nudges"].as_array().unwrap().len(), 1);
         session.compact();
         assert!(carried(&home, "opencode", &input).contains("> Never touch the"));
@@ -141,7 +141,7 @@ fn a_deleted_session_goes_unless_the_archive_has_it() {
         assert_eq!((answers(), &home.json(&["sessions"])["sessions"][0]["archived"]), (before, &json!(true)));
         assert!(home.text(&["search", "okapi"]).contains("an okapi"));
         home.text(&["archive", "restore", &kept.id, "--to", "out"]);
-        assert_eq!(home.report(&home.path("out").join(format!("{}.jsonl", kept.id)))["session"]["turns"], 2);
+        assert_eq!(home.report(&home.path("out").join(format!("{}.jsonl", kept.id)))["turns"], 2);
     }
 }
 

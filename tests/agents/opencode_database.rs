@@ -27,16 +27,31 @@ fn files(home: &Home) -> BTreeMap<PathBuf, (u64, std::time::SystemTime)> {
 }
 
 #[test]
-fn reading_changes_nothing_and_a_daemon_does_not_keep_the_agent_from_tidying_up() {
+fn reading_changes_nothing_in_a_database_that_is_open_or_closed() {
     let home = Home::new();
     let session = session(&home);
     let (id, in_use) = (session.id.clone(), files(&home));
-    let _daemon = home.daemon(&[]);
     home.text(&["usage"]);
     assert_eq!((curve_of(&home, &id), in_use.len(), files(&home)), (vec![9_000], 3, in_use));
     drop(session);
     let closed = files(&home);
     assert_eq!((curve_of(&home, &id), closed.len(), files(&home)), (vec![9_000], 1, closed));
+}
+
+/// An agent that ends in the very moment of a read keeps both of its files, as it does when it is killed.
+#[test]
+fn a_daemon_lets_the_agent_tidy_up_and_makes_no_file_of_its_own() {
+    let home = Home::new();
+    drop(session(&home));
+    let _daemon = home.daemon(&[]);
+    let counts = [(); 20].map(|()| {
+        let session = session(&home);
+        home.settle(&session.id, 9_000);
+        drop(session);
+        home.text(&["sessions"]);
+        files(&home).len()
+    });
+    assert!(counts.contains(&1) && !counts.contains(&2), "{counts:?}");
 }
 
 #[test]

@@ -85,6 +85,7 @@ fn the_daemon_answers_whatever_the_variables_do_not_bear_on() {
     assert_eq!(home.error(&["sessions"], 0), "");
     proxy.assert_daemon_answered();
 
+    home.text(&["archive", "off"]);
     home.env.insert(WINDOW, "120000".into());
     for command in [&["usage"][..], &["savings", "--json"], &["search", "carry"]] {
         assert_eq!(home.error(command, 0), "");

@@ -70,6 +70,7 @@ fn m_is_a_minute_and_says_so() {
     let found = |since| home.json(&["sessions", "--since", since])["total"].take();
     assert_eq!([found("1m"), found("1mo")], [0, 1]);
     assert_eq!(home.error(&["usage", "--since", "1m"], 0), "note: 1m is 1 minute; for 1 month, write 1mo\n");
+    home.text(&["archive", "off"]);
     assert_eq!(home.error(&["usage", "--since", "1mo"], 0), "");
 }
 

@@ -19,6 +19,7 @@ fn a_sound_installation_passes_and_shows_a_test_notification() {
     let desktop = Desktop::start(&home);
     Claude::new(&home, "/home/dev/shop").turn(20_000);
     home.text(&["service", "install", "--now"]);
+    home.text(&["archive", "off"]);
     let _daemon = home.daemon(&["--nudge"]);
     let said = home.text(&["doctor", "--test-notification"]);
     assert!(said.contains("claude: 1 session") && !said.contains('→'), "{said}");
@@ -35,7 +36,7 @@ fn each_fault_is_named_with_its_fix_and_no_word_of_a_session() {
     home.write(".codex/sessions/2026/01/01/rollout-secret.jsonl.zst", "secret, and not compressed");
 
     assert_eq!(checks_that(&home, "fail"), ["config", "logs", "daemon", "desktop"]);
-    assert_eq!(checks_that(&home, "warn"), ["lines", "limits", "service"]);
+    assert_eq!(checks_that(&home, "warn"), ["lines", "limits", "archive", "service"]);
     for arguments in [&["doctor"][..], &["doctor", "--json", "--test-notification"]] {
         let output = home.run(arguments);
         assert_eq!(output.status.code(), Some(1));

@@ -155,7 +155,10 @@ fn the_indexer_gives_way_and_the_threads_that_answer_do_not() {
     let lowered: Vec<_> =
         threads.filter(is_lowered).filter_map(|thread| fs::read_to_string(thread.join("comm")).ok()).collect();
     assert!(
-        !lowered.is_empty() && lowered.iter().all(|name| name.starts_with("index") || name == "briefs\n"),
+        !lowered.is_empty()
+            && lowered
+                .iter()
+                .all(|name| name.starts_with("index") || ["briefs\n", "archive\n"].contains(&name.as_str())),
         "{lowered:?}"
     );
 }

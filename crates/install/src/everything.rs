@@ -6,6 +6,7 @@ use store::setups::Register;
 use transcript::{Agent, Integration, Readiness};
 
 use crate::doctor::{self, Health};
+use crate::new_folders;
 use crate::service::Service;
 use crate::setup::{self, SetupOptions};
 
@@ -47,6 +48,11 @@ pub fn plan(options: SetupOptions, settings: &Settings) -> Vec<(Part, Need)> {
     let agents = Agent::ALL.iter().copied().filter(|&agent| is_there(agent, settings)).map(Part::Agent);
     let need = |part: Part| part.need(options, settings).unwrap_or_else(|error| Need::Impossible(format!("{error:#}")));
     [Part::Service].into_iter().chain(agents).map(|part| (part, need(part))).collect()
+}
+
+/// For `work` that fills our caches, whose folder may be the first of its kind in this home.
+pub fn with_caches<T>(settings: &Settings, work: impl FnOnce() -> T) -> T {
+    new_folders::noting(&settings.folders, &[], work)
 }
 
 pub fn carry_out(plan: Vec<(Part, Need)>, options: SetupOptions, settings: &Settings) -> Outcome {

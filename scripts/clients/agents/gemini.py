@@ -1,8 +1,10 @@
 import json
+import time
 
 from agents.client import DUMMY_KEY, OPTIONS, Client
 from script import Call
 
+LOADING_SECONDS = 6
 SETTINGS = {
     "security": {"auth": {"selectedType": "gemini-api-key"}, "folderTrust": {"enabled": False}},
     "model": {"name": "gemini-2.5-pro"},
@@ -28,6 +30,11 @@ class Gemini(Client):
     def configure(self) -> None:
         self.sandbox.environment |= {"GEMINI_API_KEY": DUMMY_KEY, "GOOGLE_GEMINI_BASE_URL": self.model.url}
         self.sandbox.write(".gemini/settings.json", json.dumps(SETTINGS))
+
+    def wait_until_ready(self) -> None:
+        """It drops what is typed while it still loads a session."""
+        super().wait_until_ready()
+        time.sleep(LOADING_SECONDS)
 
     def shell(self, command: str) -> Call:
         return Call("run_shell_command", {"command": command, "description": "A step"})

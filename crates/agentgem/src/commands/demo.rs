@@ -15,7 +15,7 @@ use install::service;
 use jiff::Timestamp;
 use logs::{Log, Session};
 use nudge::{Channel, Outcome};
-use query::{Client, Filter, NudgesQuery, ReportQuery, SessionsQuery};
+use query::{Client, Filter, NudgesQuery, Report, ReportQuery, SessionsQuery};
 use serde_json::{Map, Value, json};
 use settings::{Folders, Settings};
 use transcript::Agent;
@@ -51,14 +51,16 @@ pub(crate) fn run(arguments: &Arguments, json: bool) -> Result<()> {
     let stage = Stage::set(folder.path(), json)?;
     let played = stage.play(if arguments.fast { Duration::ZERO } else { LENGTH });
     service::stop_daemon(&stage.settings.folders)?;
-    played?;
-
-    let report = Client::new(stage.settings).ask(&ReportQuery(Log::new(Agent::Claude, stage.log).into()))?;
+    let report = played?;
     if json {
         return app::print_json(&report, true);
     }
     let next = "To have this for your own sessions, run `agentgem setup`.";
-    app::print(&format!("\n{}\n{}", view::report::draw(&report), paragraph("", next)))
+    app::print(&format!(
+        "\nThis was `agentgem report` just before the compaction:\n\n{}\n{}",
+        view::report::draw(&report),
+        paragraph("", next)
+    ))
 }
 
 /// Settings that lead to nothing outside `home`, whatever the environment says.
@@ -90,7 +92,8 @@ impl Stage {
         Ok(Self { settings, log, daemon, has_desktop, is_silent })
     }
 
-    fn play(&self, length: Duration) -> Result<()> {
+    /// Returns the report as it was just before the compaction.
+    fn play(&self, length: Duration) -> Result<Report> {
         let sockets = self.settings.folders.socket_candidates();
         let has_started = self.wait_for(|| Ok(sockets.iter().any(|socket| socket.exists()).then_some(())))?;
         has_started.context("the demo's daemon did not start; set TMPDIR to another folder and try again")?;
@@ -104,11 +107,12 @@ impl Stage {
         }
 
         let mut client = Client::new(self.settings.clone());
-        let (turns, mut told) = (sample::turns(), Verdict::Bounded);
+        let (turns, mut told, mut report) = (sample::turns(), Verdict::Bounded, None);
         fs::create_dir_all(self.log.with_file_name(""))?;
         let mut log = File::create(&self.log)?;
         for (turn, number) in turns.iter().zip(1..) {
             if turn.follows_compaction {
+                report = Some(client.ask(&ReportQuery(Log::new(Agent::Claude, self.log.clone()).into()))?);
                 self.compact(&mut log)?;
                 thread::sleep(length / 5);
             }
@@ -125,7 +129,7 @@ impl Stage {
             }
             thread::sleep(length / turns.len() as u32);
         }
-        Ok(())
+        report.context("the demo's session was never compacted")
     }
 
     /// Plays the client's part, and has the real hook answer it.

@@ -50,7 +50,7 @@ fn remark(session: &Session, status: &Status, times: Times) -> Option<String> {
 
 fn daemon(daemon: &DaemonStatus, settings: &Settings, times: Times) -> String {
     if !daemon.running && !install::everything::is_set_up(settings) {
-        return format!("{}agentgem is not set up, so no nudge will come. Run `agentgem setup`.\n", "○ ".paint(WARN));
+        return paragraph(&"○ ".paint(WARN), "agentgem is not set up. Run `agentgem setup`.");
     }
     if !daemon.running {
         return paragraph(

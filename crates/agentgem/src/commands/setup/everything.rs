@@ -44,7 +44,10 @@ pub(super) fn run(options: SetupOptions, yes: bool, settings: &Settings) -> Resu
     }
     app::print(&view::setup::outcome(&outcome, has_work))?;
     if is_first {
-        app::print(&finding(settings).unwrap_or_else(|error| format!("\nYour history cannot be read: {error:#}\n")))?;
+        app::print(
+            &everything::with_caches(settings, || finding(settings))
+                .unwrap_or_else(|error| format!("\nYour history cannot be read: {error:#}\n")),
+        )?;
     }
     ensure!(!outcome.has_failed, "not every agent could be set up");
     Ok(())

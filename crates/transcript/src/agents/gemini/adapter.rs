@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::layout::{account_folder, owner, usual_folder};
 use super::settings::files;
@@ -24,6 +24,8 @@ struct Input {
     hook_event_name: String,
     transcript_path: PathBuf,
     notification_type: Option<String>,
+    #[serde(default)]
+    details: Value,
 }
 
 impl Input {
@@ -111,6 +113,7 @@ impl ClientSigns for GeminiAdapter {
         let input = Input::read(input)?;
         let activity = match (&*input.hook_event_name, input.notification_type.as_deref()) {
             ("SessionStart", _) => None,
+            ("Notification", _) if input.details["type"] == "ask_user" => Some(Activity::AwaitsAnswer),
             ("Notification", Some("ToolPermission")) => Some(Activity::AwaitsPermission),
             ("SessionEnd", _) => Some(Activity::Ended),
             _ => return None,

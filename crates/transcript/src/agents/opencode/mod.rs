@@ -101,9 +101,14 @@ impl Dialect for Opencode {
         let key = hash(format!("{} {} {:?}", times.created.0, times.completed.0, message.usage()));
         let row = Row { message, parts: line.parts.or(message.content), key };
         out.at = times.created.utc_time();
-        self.is_reverted |= !is_open && self.revert == Some(hash(&*line.id.word()));
+        let id = line.id.string().map(|id| hash(&*id)).filter(|_| !is_open);
+        if id.is_some_and(|id| !out.seen.insert(id)) {
+            return Ok(());
+        }
+        self.is_reverted |= id.is_some() && id == self.revert;
 
         match &*line.kind.or(message.role).word() {
+            _ if is_open && self.is_reverted => {}
             _ if is_open => note_open_row(&row, out),
             _ if self.is_reverted => {
                 out.aside = true;
