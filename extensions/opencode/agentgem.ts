@@ -8,6 +8,7 @@ const PROGRAM = "agentgem";
 const CARRY = true;
 
 const TIMEOUT_MS = 10_000;
+const TRIES_AFTER_COMPACTION = 3;
 const MAX_SESSIONS = 256;
 const SERVER = { type: "local", command: [PROGRAM, "mcp"] };
 
@@ -41,7 +42,11 @@ interface SecondLine {
   session?: {
     hook(name: string, run: (request: { sessionID: string; system: object[] }) => unknown): Promise<unknown>;
   };
-  mcp: { transform(edit: (servers: { get(name: string): unknown; set(name: string, server: object): void }) => void): unknown };
+  mcp: {
+    transform(
+      edit: (servers: { get(name: string): unknown; set(name: string, server: object): void }) => void,
+    ): unknown;
+  };
   event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<{ type: string; data?: EventDetails }> };
 }
 
@@ -65,26 +70,30 @@ function remember<T>(map: Map<string, T>, session: string, value: T): T {
 
 /** OpenCode stores no system text, so each request gets the brief anew. It stays the same, which spares the cache. */
 class Briefs {
-  private known = new Map<string, Promise<string | undefined>>();
+  private known = new Map<string, { brief?: string; tries: number }>();
 
-  of(session: string, announce?: (notice: string) => void): Promise<string | undefined> {
-    const ask = async () => {
+  async of(session: string, announce?: (notice: string) => void): Promise<string | undefined> {
+    const state = this.known.get(session) ?? remember(this.known, session, { tries: 1 });
+    if (!CARRY || state.brief || state.tries === 0) return state.brief;
+    state.tries -= 1;
+    try {
       const { brief, notice }: Carried = JSON.parse(await hook("--carry", { session }));
+      state.brief = brief;
       announce?.(notice);
-      return brief;
-    };
-    return (
-      this.known.get(session) ??
-      remember(
-        this.known,
-        session,
-        (CARRY ? ask() : Promise.resolve(undefined)).catch(() => undefined),
-      )
-    );
+    } catch {
+      // No brief is owed, or none can be made just now.
+    }
+    return state.brief;
   }
 
-  forget(session: string | undefined) {
-    this.known.delete(session ?? "");
+  /** A revert takes back what a brief may quote. */
+  observe(type: string, { sessionID }: EventDetails = {}) {
+    if (sessionID && (type === "message.removed" || type.includes("revert"))) this.known.delete(sessionID);
+    if (sessionID && type === "session.compacted") this.renew(sessionID);
+  }
+
+  renew(session: string) {
+    remember(this.known, session, { tries: TRIES_AFTER_COMPACTION });
   }
 }
 
@@ -119,7 +128,7 @@ async function server({ client }: FirstLine) {
       config.mcp = { agentgem: SERVER, ...config.mcp };
     },
     async event({ event }: { event: { type: string; properties?: EventDetails } }) {
-      if (event.type === "session.compacted") briefs.forget(event.properties?.sessionID);
+      briefs.observe(event.type, event.properties);
       waits.observe(event.type, event.properties);
     },
     async "chat.message"({ sessionID }: { sessionID: string }) {
@@ -140,13 +149,16 @@ async function setup({ session, mcp, event }: SecondLine) {
   if (!session) return;
   const [briefs, waits, stop] = [new Briefs(), new Waits(), new AbortController()];
   await mcp.transform((servers) => servers.get("agentgem") ?? servers.set("agentgem", SERVER));
-  await session.hook("compaction", ({ sessionID }) => briefs.forget(sessionID));
+  await session.hook("compaction", ({ sessionID }) => briefs.renew(sessionID));
   await session.hook("context", async ({ sessionID, system }) => {
     const text = await briefs.of(sessionID);
     if (text) system.push({ type: "text", text });
   });
   const follow = async () => {
-    for await (const { type, data } of event.subscribe({ signal: stop.signal })) waits.observe(type, data);
+    for await (const { type, data } of event.subscribe({ signal: stop.signal })) {
+      briefs.observe(type, data);
+      waits.observe(type, data);
+    }
   };
   follow().catch(() => {});
   return () => stop.abort();

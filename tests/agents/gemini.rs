@@ -29,10 +29,7 @@ fn a_reply_and_its_result_count_once_however_often_they_are_written() {
     assert_eq!(json!([report["project"], report["turns"]]), json!([PROJECT, 1]));
     assert_eq!((shown.matches("okapi").count(), shown.contains("PGID")), (1, false));
     let totals = &home.json(&["usage", "--agent", "gemini"])["totals"];
-    assert_eq!(
-        json!([totals["requests"], totals["cache_read_tokens"], totals["output_tokens"]]),
-        json!([1, 4_500, 50])
-    );
+    assert_eq!(json!([totals["requests"], totals["cache_read"], totals["output"]]), json!([1, 4_500, 50]));
 }
 
 #[test]
@@ -123,4 +120,23 @@ fn setup_keeps_comments_counts_in_milliseconds_and_is_no_business_of_claude_code
     assert!(said.contains("gemini: work is carried over") && !said.contains("claude: the set-up"), "{said}");
     home.text(&["uninstall"]);
     assert_eq!(fs::read_to_string(&file).unwrap(), before);
+}
+
+#[test]
+fn a_rewind_to_a_copy_takes_its_original_along_and_a_brief_that_went_with_it_comes_again() {
+    let home = Home::new();
+    let log = session(&home);
+    log.prompt("A quagga.");
+    log.add(&[Gemini::reply(9_500)]);
+    let copy = log.compact(SNAPSHOT, "A quagga.");
+    let before_prompt =
+        || carried(&home, "gemini", &json!({ "hook_event_name": "BeforeAgent", "transcript_path": log.path }));
+    let answer: serde_json::Value = serde_json::from_str(&before_prompt()).unwrap();
+    let added =
+        format!("<hook_context>{}</hook_context>", answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap());
+    log.add(&[Gemini::message("user", &["Go on.", &added])]);
+    assert_eq!(before_prompt(), "");
+    log.add(&[json!({ "$rewindTo": copy })]);
+    let again = before_prompt();
+    assert!(again.contains(RULE) && !again.contains("quagga"), "{again}");
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use super::{PROJECT, curve_of};
+use super::{PROJECT, carried, curve_of};
 use crate::support::{Claude, Home, Line, Opencode, until};
 
 const DATABASE: &str = ".local/share/opencode/opencode.db";
@@ -94,4 +94,24 @@ fn doctor_names_the_layouts_that_are_too_old() {
     assert!(
         ["opencode", "gemini"].iter().all(|agent| said.contains(&format!("{agent}: too old, and not read: 1 session")))
     );
+}
+
+#[test]
+fn an_early_database_with_no_sequence_numbers_is_read() {
+    let home = Home::new();
+    let session = session(&home);
+    session.connection.execute_batch("DROP TABLE event_sequence; DROP TABLE session_v2").unwrap();
+    assert_eq!((curve_of(&home, &session.id), unreadable(&home)), (vec![9_000], "[]".into()));
+}
+
+#[test]
+fn the_hook_finds_a_session_in_the_database_of_another_channel() {
+    let home = Home::new();
+    let beta = session(&home);
+    beta.compact();
+    let id = beta.id.clone();
+    drop(beta);
+    fs::rename(home.path(DATABASE), home.path(DATABASE).with_file_name("opencode-beta.db")).unwrap();
+    let _usual = session(&home);
+    assert!(carried(&home, "opencode", &serde_json::json!({ "session": id })).contains("agentgem brief"));
 }

@@ -53,12 +53,13 @@ fn an_interrupted_demo_cleans_up() {
 fn each_nudge_foretells_the_compaction_and_the_brief_has_the_rule_that_the_summary_lost() {
     let said = home().text(&["demo", "--fast"]);
     let (before, after) = said.split_once("compacts it.").unwrap();
+    let after = after.replace("\n    │", "");
     let turns_in = |text: &str| text.lines().filter(|line| line.contains(['█', '░'])).count();
     let forecasts: Vec<_> = before.match_indices(" turns left").map(|(at, _)| before.split_at(at)).collect();
     assert_eq!(forecasts.len(), 2, "{said}");
     for (so_far, rest) in forecasts {
         let told: usize = so_far.rsplit(' ').next().unwrap().parse().unwrap();
-        assert!(told.abs_diff(turns_in(rest)) <= 1, "{said}");
+        assert!(told.abs_diff(turns_in(rest) + 1) <= 1, "{said}");
     }
     assert!(after.contains("carried your work over") && after.contains("Never touch"), "{said}");
 }

@@ -121,3 +121,23 @@ fn the_bare_command_says_in_one_line_that_nothing_is_set_up() {
     home.text(&["setup", "--yes"]);
     assert_eq!(hints(), 0);
 }
+
+#[test]
+fn a_broken_file_stops_only_its_own_agents_removal() {
+    let home = machine();
+    home.text(&["setup", "--yes"]);
+    home.write(".claude/settings.json", "{ broken");
+    assert!(home.error(&["uninstall"], 1).contains("The rest is undone"));
+    assert!(!home.path(".codex/hooks.json").exists());
+}
+
+#[test]
+fn it_leaves_an_agent_that_the_config_turns_off_and_names_what_it_cannot_do() {
+    let home = machine();
+    home.write(".claude/settings.json", r#"{ "statusLine": { "type": "command", "command": "mine" } }"#);
+    home.write(".claude-work/projects/shop/empty.jsonl", "");
+    home.configure("[roots]\ncodex = []\nclaude = ['~/.claude', '~/.claude-work']");
+    let said = words(&home.text(&["setup", "--yes"]));
+    assert!(said.contains("Your own status line stays") && said.contains(".claude-work is not set up"), "{said}");
+    assert_eq!((said.matches("is not set up").count(), home.path(".codex/hooks.json").exists()), (1, false));
+}

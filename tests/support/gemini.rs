@@ -71,14 +71,17 @@ impl Gemini {
         self.add(&[json!({ "$set": { "sessionId": self.id } })]);
     }
 
-    pub(crate) fn compact(&self, summary: &str, kept_prompt: &str) {
+    /// Returns the id of the copy.
+    pub(crate) fn compact(&self, summary: &str, kept_prompt: &str) -> Value {
+        let copy = Self::message("user", &[kept_prompt]);
         self.restart();
         self.add(&[
             Self::message("user", &[summary]),
             Self::message("gemini", &["Got it."]),
-            Self::message("user", &[kept_prompt]),
+            copy.clone(),
             Self::message("gemini", &["Working."]),
             json!({ "$patch": { "removeIds": ["all before"] } }),
         ]);
+        copy["id"].clone()
     }
 }

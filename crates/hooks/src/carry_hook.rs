@@ -28,15 +28,16 @@ pub fn answer(agent: Agent, input: &str, settings: Settings) -> Result<Option<St
             let is_owed = if epoch.first_turn.is_none() { !epoch.latest.has_brief } else { is_compacted };
             if is_owed { after_compaction(&mut client, log) } else { Ok(None) }
         }
-        CarryEvent::Working { log, logs_brief } => {
-            let (log, notes) = (Log::new(agent, log), CarryNotes::in_folder(&client.settings().folders.data));
+        CarryEvent::Working { log, has_rivals } => {
+            let (log, notes) =
+                (Log::new(agent, log).in_its_database(), CarryNotes::in_folder(&client.settings().folders.data));
             // This is asked at every step, so it is the cheap question. A session has no log before its first prompt.
             let session = client.ask(&StatusLineQuery(log.clone().into())).ok().map(|line| line.session);
             let Some(session) = session.filter(|it| it.compactions > 0 && it.carried_over_at.is_none()) else {
                 return Ok(None);
             };
             let progress = Progress { turns: session.turns, compactions: session.compactions };
-            let is_first = !logs_brief || notes.claim_delivery(agent, &session.id, progress);
+            let is_first = !has_rivals || notes.claim_delivery(agent, &session.id, progress);
             if is_first { after_compaction(&mut client, log) } else { Ok(None) }
         }
         CarryEvent::Leaving { client, log } => {

@@ -1,13 +1,16 @@
 //! The set-up of a whole machine: the service and each agent that is there. A part that fails stops no other.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use anyhow::Result;
-use settings::Settings;
+use settings::{Root, Settings};
 use store::setups::Register;
 use transcript::{Agent, Integration, Readiness};
 
 use crate::doctor::{self, Health};
 use crate::new_folders;
-use crate::service::Service;
+use crate::service::{Service, is_daemon_outdated};
 use crate::setup::{self, SetupOptions};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,12 +38,28 @@ pub struct Outcome {
 
 pub fn is_set_up(settings: &Settings) -> bool {
     !Register::of_changed(&settings.folders.data).files().is_empty()
+        || Service::find(&settings.folders).is_ok_and(|service| service.path().exists())
 }
 
 /// An agent is there once it has made a folder. A program of its name can be anything.
 fn is_there(agent: Agent, settings: &Settings) -> bool {
-    setup::account_of(agent, settings).is_dir()
-        || settings.roots.iter().any(|root| root.agent == agent && root.path.is_dir())
+    let has_logs = || agent.layout().roots(&settings.machine()).first().is_some_and(|root| root.is_dir());
+    settings.roots.iter().any(|root| root.agent == agent) && (setup::account_of(agent, settings).is_dir() || has_logs())
+}
+
+/// Those whose logs the config names, and which are not set up.
+fn other_accounts(agent: Agent, settings: &Settings) -> BTreeSet<PathBuf> {
+    let (machine, carry) = (settings.machine(), agent.adapter().carry());
+    let (usual, own) = (agent.layout().roots(&machine), setup::account_of(agent, settings));
+    let roots =
+        settings.roots.iter().filter(|root| root.agent == agent && !usual.contains(&root.path) && root.path.is_dir());
+    // A root is the account's folder, or the folder of logs in it.
+    let account = |root: &Root| match usual.first().and_then(|usual| usual.file_name()).map(|name| root.path.join(name))
+    {
+        Some(logs) if logs.is_dir() => root.path.clone(),
+        _ => carry.account(&machine, &root.path.join("any/any.jsonl")),
+    };
+    roots.map(account).filter(|it| *it != own && carry.readiness(&machine, it, None) == Readiness::NotSetUp).collect()
 }
 
 /// It changes nothing.
@@ -100,11 +119,16 @@ impl Part {
         let Self::Agent(agent) = self else {
             let service = Service::find(&settings.folders)?;
             let state = service.state();
-            let is_done = state.enabled && state.running && service.has_unit(&service.unit(true)?);
+            let is_done = state.enabled
+                && state.running
+                && service.has_unit(&service.renewed_unit()?)
+                && !is_daemon_outdated(&settings.folders);
             let change = || Need::Change(format!("Run the daemon now and at every login, with {}", state.path));
             return Ok(if is_done { Need::Nothing } else { change() });
         };
+        let preview = setup::preview(agent, options, settings)?;
         let what = match agent.adapter().integration(&settings.machine()) {
+            Integration::Settings(_) if preview.has_own_status_line => "hooks and an MCP server in".to_owned(),
             Integration::Settings(_) => "hooks, a status line and an MCP server in".to_owned(),
             Integration::HookFile(file) => {
                 format!("hooks{} in", if file.has_servers { " and an MCP server" } else { "" })
@@ -113,7 +137,7 @@ impl Part {
         };
         let files: Vec<_> = setup::files_of(agent, settings).iter().map(|file| file.display().to_string()).collect();
         let change = || Need::Change(format!("Put {what} {}", files.join(" and ")));
-        Ok(if setup::would_change(agent, options, settings)? { change() } else { Need::Nothing })
+        Ok(if preview.is_change { change() } else { Need::Nothing })
     }
 
     fn change(self, options: SetupOptions, settings: &Settings) -> Result<()> {
@@ -122,14 +146,18 @@ impl Part {
             Self::Service => {
                 let service = Service::find(&settings.folders)?;
                 let before = service.state();
-                let has_changed = service.install(&settings.folders, &service.unit(true)?)?;
-                service.start(&settings.folders, &before, has_changed).map(drop)
+                let has_changed = service.install(&settings.folders, &service.renewed_unit()?)?;
+                service
+                    .start(&settings.folders, &before, has_changed || is_daemon_outdated(&settings.folders))
+                    .map(drop)
             }
         }
     }
 
     fn report(self, options: SetupOptions, settings: &Settings, outcome: &mut Outcome) {
         let Self::Agent(agent) = self else {
+            let advice = Service::find(&settings.folders).ok().and_then(|service| service.advice());
+            outcome.left_to_do.extend(advice.map(|advice| (self.title(), advice.to_owned())));
             return outcome.working.push((self.title(), "The daemon runs, and starts at every login.".into()));
         };
         let account = setup::account_of(agent, settings);
@@ -137,5 +165,12 @@ impl Part {
             matches!(agent.adapter().carry().readiness(&settings.machine(), &account, None), Readiness::Blocked { .. });
         let list = if is_blocked { &mut outcome.left_to_do } else { &mut outcome.working };
         list.push((self.title(), setup::carry_outcome(agent, &account, options, settings)));
+        if setup::preview(agent, options, settings).is_ok_and(|preview| preview.has_own_status_line) {
+            outcome.left_to_do.push((self.title(), setup::OWN_STATUS_LINE.to_owned()));
+        }
+        for other in other_accounts(agent, settings) {
+            let how = format!("Run `agentgem setup {agent}` with the variables that you start it with.");
+            outcome.left_to_do.push((self.title(), format!("The account in {} is not set up. {how}", other.display())));
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use settings::Folders;
 use store::{files, inventory};
 use transcript::Agent;
@@ -16,18 +16,30 @@ use crate::setup;
 /// Undoes one thing, and says what it did if there was anything to do. It is safe to run again.
 type Step = fn(&Folders) -> Result<Option<String>>;
 
-const STEPS: &[Step] = &[setup::undo_all, remove_service, stop_daemon, clear_runtime_files];
+const STEPS: &[Step] = &[setup::forget_choices, remove_service, stop_daemon, clear_runtime_files];
 
 const MAX_LEFTOVERS_NAMED: usize = 10;
 
-/// Tells `say` of each step as it is done, since a later one may fail. With `purges`, our own files go too.
+/// Tells `say` of each step as it is done. One that fails stops no other. With `purges`, our own files go too.
 pub fn run(folders: &Folders, purges: bool, say: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
     let last: Step = if purges { delete_files } else { mention_files };
-    let mut take = |step: &Step| step(folders)?.map_or(Ok(()), |done| say(&done));
-    STEPS.iter().try_for_each(&mut take)?;
+    let agents = Agent::ALL.iter().map(|&agent| setup::undo_all(agent, folders));
+    let mut failures = Vec::new();
+    for outcome in agents.chain(STEPS.iter().map(|step| step(folders))) {
+        match outcome {
+            Ok(done) => done.map_or(Ok(()), |done| say(&done))?,
+            Err(error) => failures.push(format!("{error:#}")),
+        }
+    }
+    // Our files say what is still to be undone, so they stay.
+    ensure!(
+        failures.is_empty(),
+        "{}\nThe rest is undone; run `agentgem uninstall` again for this.",
+        failures.join("\n")
+    );
     NewFolders::read(folders).remove_empty(folders);
     let around_ours = NewFolders::read(folders);
-    take(&last)?;
+    last(folders)?.map_or(Ok(()), |done| say(&done))?;
     around_ours.remove_empty(folders);
     if folders.config_file().exists() {
         say(&format!("Your config stays in {}", folders.config_file().display()))?;

@@ -4,7 +4,8 @@
 //! further one a row. While the agent is still writing a row, that comes last and as `{"open": ROW}`.
 
 pub struct Database {
-    /// Gives each session's id, and a number that every write to the session raises.
+    /// Gives each session's id, and a number that every write to the session raises. Where that fails, as in an early
+    /// release's database, a session is read again only when its time changes.
     pub changes: &'static str,
     /// The first that has a session counts.
     pub generations: &'static [Tables],

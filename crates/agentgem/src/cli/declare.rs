@@ -14,7 +14,7 @@ use crate::commands::{
     show, silence, status, uninstall, warm,
 };
 
-const FIRST_STEPS: &str = "To begin, watch `agentgem demo`, then run `agentgem service install --now`.";
+const FIRST_STEPS: &str = "To begin, watch `agentgem demo`, then run `agentgem setup`.";
 
 /// The commands, at any depth, that have no JSON form.
 pub(super) const WITHOUT_JSON: &[&str] = &[
@@ -38,8 +38,8 @@ pub(super) const WITHOUT_JSON: &[&str] = &[
 
 /// Tells you when a coding-agent session is getting heavy, early enough to act.
 ///
-/// It reads the logs of Claude Code, gptme, Codex and Pi, and scores each session with no model in the loop.
-/// With no command, it shows the status.
+/// It reads the logs of Claude Code, Codex, Gemini CLI, gptme, OpenCode and Pi, and scores each session with no
+/// model in the loop. With no command, it shows the status.
 #[derive(Parser)]
 #[command(name = "agentgem", version, max_term_width = 100, after_help = FIRST_STEPS, mut_subcommands = hide_json)]
 pub(crate) struct Cli {

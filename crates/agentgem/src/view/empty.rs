@@ -10,7 +10,7 @@ pub(crate) fn nowhere(settings: &Settings) -> String {
     let mut text = "No sessions found. Looked in:\n".to_owned();
     for root in &settings.roots {
         let note = if root.path.is_dir() { "" } else { " (no such folder)" };
-        text += &format!("  {:<7} {}{}\n", root.agent, style::safe(&root.path.to_string_lossy()), note.paint(DIM));
+        text += &format!("  {:<8} {}{}\n", root.agent, style::safe(&root.path.to_string_lossy()), note.paint(DIM));
     }
     let config = style::safe(&settings.folders.config_file().to_string_lossy());
     if settings.forgotten_version != 0 {

@@ -9,10 +9,10 @@ use super::style::{self, DIM, GOOD, Paint, STRONG, WARN};
 use super::{paragraph, words};
 
 fn row(mark: &str, title: &str, text: &str) -> String {
-    paragraph(&format!("  {mark} {title:<13}  "), &style::safe(&text.replace('\n', " ")))
+    paragraph(&format!("  {mark} {title:<13}  "), &style::safe(&text.replace(".\n", ". ").replace('\n', ". ")))
 }
 
-pub(crate) fn plan(plan: &[(Part, Need)], offers_archive: bool, settings: &Settings) -> String {
+pub(crate) fn plan(plan: &[(Part, Need)], sends_test: bool, offers_archive: bool, settings: &Settings) -> String {
     let home = format!(" {}/", settings.folders.home.display());
     let mut text = "The plan".paint(STRONG) + "\n";
     for (part, need) in plan {
@@ -22,7 +22,7 @@ pub(crate) fn plan(plan: &[(Part, Need)], offers_archive: bool, settings: &Setti
             Need::Impossible(cause) => row(&"!".paint(WARN), part.title(), &format!("Left out: {cause}")),
         };
     }
-    if settings.nudge.desktop {
+    if sends_test {
         text += &row(&"+".paint(GOOD), "Notifications", "Send a test");
     }
     if offers_archive {
@@ -33,7 +33,10 @@ pub(crate) fn plan(plan: &[(Part, Need)], offers_archive: bool, settings: &Setti
     if plan.iter().all(|(part, _)| *part == Part::Service) {
         text += &paragraph("", "No agent was found. Start yours once, and run `agentgem setup` again.");
     }
-    text + &paragraph("", "The guard stays off. `agentgem uninstall` undoes it all.")
+    text + &paragraph(
+        "",
+        "The guard stays as it is, which is off unless you have asked for it. `agentgem uninstall` undoes it all.",
+    )
 }
 
 pub(crate) fn outcome(Outcome { working, left_to_do, .. }: &Outcome, had_work: bool) -> String {

@@ -17,6 +17,7 @@ use settings::Folders;
 use self::launch::Launch;
 use self::launchd::Launchd;
 use self::manager::Manager;
+pub(crate) use self::running::is_daemon_outdated;
 use self::running::is_daemon_running;
 pub use self::running::stop_daemon;
 use self::systemd::Systemd;
@@ -91,6 +92,11 @@ impl Service {
         let written = new_folders::noting(folders, &[path.to_owned()], || store::files::replace(path, unit.as_bytes()));
         written.with_context(|| format!("cannot write {}", path.display()))?;
         Ok(true)
+    }
+
+    /// As [`Self::unit`], without nudges if the unit that is there has none.
+    pub(crate) fn renewed_unit(&self) -> Result<String> {
+        self.unit(fs::read_to_string(self.path()).map_or(true, |present| present.contains("--nudge")))
     }
 
     pub(crate) fn has_unit(&self, unit: &str) -> bool {

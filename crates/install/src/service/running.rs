@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -32,4 +34,11 @@ fn listener(folders: &Folders) -> Option<Pid> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build().ok()?;
     let peer = runtime.block_on(async { tokio::net::UnixStream::connect(socket).await?.peer_cred() }).ok()?;
     Pid::from_raw(peer.pid()?)
+}
+
+/// Whether this program was installed after the daemon started. Packages set a file's other times.
+pub(crate) fn is_daemon_outdated(folders: &Folders) -> bool {
+    let changed = |path: PathBuf| path.metadata().ok().map(|found| (found.ctime(), found.ctime_nsec()));
+    let started = changed(folders.instance_lock());
+    started.is_some() && std::env::current_exe().ok().and_then(changed) > started
 }

@@ -19,10 +19,11 @@ use std::path::{Path, PathBuf, absolute};
 use anyhow::Result;
 use settings::{Folders, Machine, Settings};
 use store::setups::Register;
-use transcript::{Agent, Integration, Readiness};
+use transcript::{Agent, Extension, Integration, Readiness};
 
 pub use self::options::SetupOptions;
-use self::settings_files::Target;
+pub(crate) use self::settings_files::OWN_STATUS_LINE;
+use self::settings_files::{Preview, Target};
 pub(crate) use self::survey::survey;
 use crate::new_folders::{self, NewFolders};
 
@@ -41,7 +42,9 @@ pub(crate) fn files_of(agent: Agent, settings: &Settings) -> Vec<PathBuf> {
     match agent.adapter().integration(&settings.machine()) {
         Integration::Settings(files) => vec![files.settings, files.servers],
         Integration::HookFile(file) => vec![file.path],
-        Integration::Extension(extension) => vec![extension.folder.join(extension.file)],
+        Integration::Extension(Extension { folder, file, package, .. }) => {
+            [file].into_iter().chain(package.map(|package| package.config)).map(|file| folder.join(file)).collect()
+        }
     }
 }
 
@@ -54,14 +57,19 @@ pub(crate) fn account_of(agent: Agent, settings: &Settings) -> PathBuf {
     }
 }
 
-pub(crate) fn would_change(agent: Agent, options: SetupOptions, settings: &Settings) -> Result<bool> {
+pub(crate) fn preview(agent: Agent, options: SetupOptions, settings: &Settings) -> Result<Preview> {
     let (register, options) = (Register::of_changed(&settings.folders.data), SetupOptions { dry_run: true, ..options });
     let targets = match agent.adapter().integration(&settings.machine()) {
         Integration::Settings(files) => Target::settings_and_servers(agent, &files.settings, &files.servers)?,
         Integration::HookFile(file) => Target::hook_file(agent, &file)?,
-        Integration::Extension(source) => return Ok(extension::run(&source, options, &register)?.is_some()),
+        Integration::Extension(source) => {
+            return Ok(Preview {
+                is_change: extension::run(&source, options, &register)?.is_some(),
+                has_own_status_line: false,
+            });
+        }
     };
-    settings_files::would_change(&targets, options, &register)
+    settings_files::preview(&targets, options, &register)
 }
 
 fn change(agent: Agent, options: SetupOptions, settings: &Settings) -> Result<String> {
@@ -110,21 +118,20 @@ pub(crate) fn carry_outcome(agent: Agent, account: &Path, options: SetupOptions,
     }
 }
 
-/// Undoes every set-up, also those made under another environment.
-pub(crate) fn undo_all(folders: &Folders) -> Result<Option<String>> {
-    let (register, mut done) = (Register::of_changed(&folders.data), Vec::new());
-    let machine = Machine::new(folders);
-    for &agent in Agent::ALL {
-        let undo = |targets: Vec<Target>| settings_files::undo_all(agent, &targets, &register, &machine);
-        done.extend(match agent.adapter().integration(&machine) {
-            Integration::Settings(files) => {
-                undo(Target::settings_and_servers(agent, &files.settings, &files.servers)?)?
-            }
-            Integration::HookFile(file) => undo(Target::hook_file(agent, &file)?)?,
-            Integration::Extension(extension) => extension::undo_all(&extension, &register)?,
-        });
-    }
+/// Undoes each set-up of `agent`, also those made under another environment.
+pub(crate) fn undo_all(agent: Agent, folders: &Folders) -> Result<Option<String>> {
+    let (register, machine) = (Register::of_changed(&folders.data), Machine::new(folders));
+    let undo = |targets: Vec<Target>| settings_files::undo_all(agent, &targets, &register, &machine);
+    let done = match agent.adapter().integration(&machine) {
+        Integration::Settings(files) => undo(Target::settings_and_servers(agent, &files.settings, &files.servers)?)?,
+        Integration::HookFile(file) => undo(Target::hook_file(agent, &file)?)?,
+        Integration::Extension(extension) => extension::undo_all(&extension, &register)?,
+    };
+    Ok((!done.is_empty()).then(|| done.join("\n")))
+}
+
+pub(crate) fn forget_choices(folders: &Folders) -> Result<Option<String>> {
     let without_carry = Register::without_carry(&folders.data);
     without_carry.files().iter().try_for_each(|file| without_carry.note(file, false))?;
-    Ok((!done.is_empty()).then(|| done.join("\n")))
+    Ok(None)
 }

@@ -13,6 +13,9 @@ use super::namesakes::is_of_kind;
 use super::options::SetupOptions;
 use super::user_file::{self, backup_of};
 
+pub(crate) const OWN_STATUS_LINE: &str =
+    "Your own status line stays. Call `agentgem statusline` from it, or use --replace-statusline.";
+
 /// A file, with the entries that belong in it.
 #[derive(Clone)]
 pub(super) struct Target {
@@ -87,9 +90,20 @@ fn traces_in(targets: &[Target], register: &Register) -> Traces {
     Traces { is_set_up: !programs.is_empty() || targets.iter().any(is_known), programs }
 }
 
-pub(super) fn would_change(targets: &[Target], options: SetupOptions, register: &Register) -> Result<bool> {
-    let traces = &traces_in(targets, register);
-    targets.iter().try_fold(false, |so_far, target| Ok(target.plan(options, traces)?.change.is_change() || so_far))
+#[derive(Default)]
+pub(crate) struct Preview {
+    pub(crate) is_change: bool,
+    pub(crate) has_own_status_line: bool,
+}
+
+pub(super) fn preview(targets: &[Target], options: SetupOptions, register: &Register) -> Result<Preview> {
+    let (traces, mut preview) = (&traces_in(targets, register), Preview::default());
+    for target in targets {
+        let plan = target.plan(options, traces)?;
+        preview.is_change |= plan.change.is_change();
+        preview.has_own_status_line |= plan.has_own_status_line;
+    }
+    Ok(preview)
 }
 
 /// Returns what to tell the user.
@@ -117,9 +131,7 @@ pub(super) fn run(agent: Agent, targets: &[Target], options: SetupOptions, regis
         said.push("This takes effect in new sessions.".to_owned());
     }
     if has_own_status_line && !options.remove {
-        said.push(
-            "Your own status line stays. Call `agentgem statusline` from it, or use --replace-statusline.".to_owned(),
-        );
+        said.push(OWN_STATUS_LINE.to_owned());
     }
     Ok(said.join("\n"))
 }

@@ -43,6 +43,17 @@ impl<'a> Place<'a> {
     }
 }
 
+impl Log {
+    /// A client that names only a session's id may keep that in any database of the folder.
+    pub fn in_its_database(self) -> Self {
+        let others = |place: Place<'_>| {
+            let files = store::files::list(place.file.parent()?).into_iter();
+            files.map(|file| Self::new(self.agent, file.join(place.name))).find(|log| Databases.exists(log))
+        };
+        Place::of(&self).filter(|_| !Databases.exists(&self)).and_then(others).unwrap_or(self)
+    }
+}
+
 fn with_session<T>(log: &Log, look: impl FnOnce(Session<'_>) -> rusqlite::Result<T>) -> io::Result<T> {
     let place = Place::of(log).ok_or(io::ErrorKind::NotFound)?;
     let id = place.name.file_name().unwrap_or_default().to_string_lossy();

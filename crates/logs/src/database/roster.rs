@@ -67,7 +67,9 @@ impl Entry {
     pub(super) fn find(connection: &Connection, database: &Database, id: &str) -> rusqlite::Result<Option<Self>> {
         let query =
             format!("WITH changes (id, writes) AS ({}) SELECT writes FROM changes WHERE id = ?1", database.changes);
-        let writes = connection.prepare_cached(&query)?.query_row([id], |row| Ok(count(row, 0))).optional()?;
+        let statement = connection.prepare_cached(&query).ok();
+        let writes =
+            statement.map(|mut it| it.query_row([id], |row| Ok(count(row, 0))).optional()).transpose()?.flatten();
         for generation in generations(connection, database)? {
             let query = format!("SELECT * FROM ({}) WHERE id = ?1", database.generations[generation].sessions);
             let from_row = |row: &Row<'_>| Self::from_row(row, generation, writes.unwrap_or(0));
@@ -164,11 +166,11 @@ impl Roster {
     /// What may differ from this roster. Unless it `is_full`, only the sessions that were written to are looked up.
     fn read(&self, connection: &Connection, database: &Database, is_full: bool) -> rusqlite::Result<Changes> {
         let (mut writes, mut changes) = (HashMap::<Box<str>, u64>::new(), Changes::new());
-        let mut statement = connection.prepare(database.changes)?;
-        for row in statement.query_map([], |row| Ok((row.get(0)?, count(row, 1))))? {
-            writes.extend([row?]);
+        let mut statement = connection.prepare(database.changes).ok();
+        if let Some(statement) = &mut statement {
+            writes = statement.query_map([], |row| Ok((row.get(0)?, count(row, 1))))?.collect::<Result<_, _>>()?;
         }
-        if !is_full {
+        if !is_full && statement.is_some() {
             let is_written =
                 |(id, count): &(&Box<str>, &u64)| self.sessions.get(*id).is_none_or(|it| it.writes != **count);
             let unlisted = self.sessions.iter().filter(|(id, entry)| entry.writes > 0 && !writes.contains_key(*id));

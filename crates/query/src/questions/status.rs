@@ -101,7 +101,7 @@ impl Status {
         problems.extend(census.unreadable.first().map(|first| Problem {
             id: "logs".into(),
             detail: format!("{} cannot be read, such as {first}", counted(reading.unreadable_logs, "log")),
-            fix: "Mend that cause, or move the file out of the agent's folder.".into(),
+            fix: "Mend that cause, or upgrade agentgem if the agent has changed its format. Other logs are still read.".into(),
         }));
         let stored = store::health::unreadable_files(&settings.folders.data);
         problems.extend((!stored.is_empty()).then(|| Problem {

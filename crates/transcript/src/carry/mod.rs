@@ -52,8 +52,8 @@ pub enum CarryEvent {
     /// Of an agent that tells of no compaction, so that only its log shows whether a brief is owed.
     Working {
         log: PathBuf,
-        /// Whether the log will show the brief. If not, the caller keeps it, and asks only when it has none.
-        logs_brief: bool,
+        /// Whether other hooks of this step may be asking too.
+        has_rivals: bool,
     },
     /// `client` is about to start afresh, and will not say then which session it left.
     Leaving {

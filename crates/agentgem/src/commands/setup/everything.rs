@@ -6,14 +6,19 @@ use anyhow::{Result, bail, ensure};
 use install::everything::{self, Need, Outcome, Part};
 use install::setup::{self, SetupOptions};
 use query::{Client, Filter, InsightsQuery, SessionsQuery};
-use settings::Settings;
+use settings::{ConfigError, Settings};
 use store::archive::Switch;
 
 use crate::app;
 use crate::commands::archive;
 use crate::view::{self, style};
 
-pub(super) fn run(options: SetupOptions, yes: bool, settings: &Settings) -> Result<()> {
+pub(super) fn run(
+    options: SetupOptions,
+    yes: bool,
+    settings: &Settings,
+    config_error: Option<ConfigError>,
+) -> Result<()> {
     let plan = everything::plan(options, settings);
     let has_work = plan.iter().any(|(_, need)| matches!(need, Need::Change(_)));
     // The service's unit may be there already, and only not start.
@@ -22,7 +27,7 @@ pub(super) fn run(options: SetupOptions, yes: bool, settings: &Settings) -> Resu
     let offers_archive = Switch::read(&settings.folders.data).enabled.is_none();
     let mut wants_archive = false;
     if has_work || options.dry_run {
-        app::print(&view::setup::plan(&plan, offers_archive, settings))?;
+        app::print(&view::setup::plan(&plan, is_news && settings.nudge.desktop, offers_archive, settings))?;
         if options.dry_run {
             return show_changes(&plan, options, settings);
         }
@@ -35,6 +40,7 @@ pub(super) fn run(options: SetupOptions, yes: bool, settings: &Settings) -> Resu
     }
 
     let mut outcome = everything::carry_out(plan, options, settings);
+    outcome.left_to_do.extend(config_error.map(|error| ("Config", error.to_string())));
     if wants_archive {
         turn_archive_on(settings, &mut outcome);
     }
@@ -58,11 +64,8 @@ fn show_changes(plan: &[(Part, Need)], options: SetupOptions, settings: &Setting
         if let (&Part::Agent(agent), Need::Change(_)) = (part, need) {
             // A file that is ours alone would fill the screen.
             let changes = setup::run(agent, options, settings)?;
-            app::print(&if changes.starts_with("---") {
-                format!("\n{}", style::safe_lines(&changes))
-            } else {
-                String::new()
-            })?;
+            let changes = format!("\n{changes}");
+            app::print(&style::safe_lines(changes.find("\n--- ").map_or("", |start| &changes[start..])))?;
         }
     }
     app::print("\nNothing was changed.\n")

@@ -39,8 +39,8 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let &Arguments { agent, yes, no_carry, guard, remove, dry_run, replace_statusline } = arguments;
     let options = SetupOptions { carry: !no_carry && !remove, guard, remove, dry_run, replace_statusline };
-    let (settings, _) = app::settings_or_defaults()?;
-    let Some(agent) = agent else { return everything::run(options, yes, &settings) };
+    let (settings, config_error) = app::settings_or_defaults()?;
+    let Some(agent) = agent else { return everything::run(options, yes, &settings, config_error) };
     if replace_statusline && agent.adapter().hooks().is_none() {
         misuse("only `setup claude` adds a status line; leave out --replace-statusline").exit();
     }

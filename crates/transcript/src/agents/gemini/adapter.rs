@@ -74,7 +74,7 @@ impl Carry for GeminiAdapter {
     fn read(&self, input: &str, _: &dyn Host) -> Option<CarryEvent> {
         let Input { hook_event_name: event, transcript_path: log, .. } = Input::read(input)?;
         let is_ours = [BEFORE_PROMPT, AFTER_TOOL].contains(&&*event) && owner(&log).is_none();
-        is_ours.then_some(CarryEvent::Working { log, logs_brief: true })
+        is_ours.then_some(CarryEvent::Working { log, has_rivals: event == AFTER_TOOL })
     }
 
     fn answer(&self, brief: &str, notice: &str) -> String {

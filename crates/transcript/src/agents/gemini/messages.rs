@@ -31,11 +31,19 @@ impl Gemini {
             out.seen.insert(key);
             out.take_place(key);
         }
+        let (place, awaited_brief) = (out.seen.place_of(key).unwrap_or_default(), self.awaits_brief);
         match &*kind {
             "gemini" if is_served => self.read_reply(message, key, is_new, out),
-            "user" if is_new && !matches!(self.phase, Phase::Copying) => self.read_user(message, out),
+            "user" if is_new && matches!(self.phase, Phase::Copying) => self.originals.note_copy(message, key),
+            "user" if is_new => {
+                self.originals.note_prompt(message, place);
+                self.read_user(message, out);
+            }
             "warning" | "error" if is_new => out.push(Kind::Notice { text: message.content.text() }),
             _ => {}
+        }
+        if awaited_brief && !self.awaits_brief {
+            self.brief = place;
         }
         Ok(())
     }

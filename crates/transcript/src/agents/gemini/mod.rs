@@ -5,6 +5,7 @@ mod hook_text;
 mod launch;
 mod layout;
 mod messages;
+mod originals;
 mod record;
 mod settings;
 mod tools;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use self::adapter::GeminiAdapter;
 use self::layout::{GeminiLayout, owner};
+use self::originals::Originals;
 use self::record::{Change, Record};
 use self::settings::Settings;
 use crate::dialect::{Dialect, Out, Unreadable};
@@ -29,6 +31,9 @@ pub(crate) struct Gemini {
     last_turn: Place,
     /// Whether it has compacted, and had no brief since.
     awaits_brief: bool,
+    /// Of the message that brought the brief.
+    brief: Place,
+    originals: Originals,
 }
 
 /// A compaction has no record of its own, and begins just as a resume does.
@@ -123,7 +128,10 @@ impl Gemini {
     /// The message `id` goes, and all after it. A refused request takes only its prompt along, which ends no epoch.
     fn rewind(&mut self, id: &str, out: &mut Out<'_, '_>) {
         self.release(out);
-        let first = out.seen.place_of(hash(id)).unwrap_or(1);
+        let first = self.originals.of(hash(id)).or(out.seen.place_of(hash(id))).unwrap_or(1);
+        if first <= self.brief {
+            (self.brief, self.awaits_brief, out.facts.briefed_at) = (0, true, None);
+        }
         if first <= self.last_turn {
             out.push(Kind::Rewind);
         }

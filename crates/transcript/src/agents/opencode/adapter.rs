@@ -57,7 +57,7 @@ impl Carry for OpencodeAdapter {
 
     fn read(&self, input: &str, host: &dyn Host) -> Option<CarryEvent> {
         let Input { session, .. } = serde_json::from_str(input).ok()?;
-        Some(CarryEvent::Working { log: log_of(host, &session), logs_brief: false })
+        Some(CarryEvent::Working { log: log_of(host, &session), has_rivals: false })
     }
 
     fn answer(&self, brief: &str, notice: &str) -> String {

@@ -32,14 +32,9 @@ fn is_database(path: &Path) -> bool {
     path.extension().is_some_and(|end| end == "db" || end == "sqlite")
 }
 
-/// The log of the session `id` of a client that has this environment. Other channels than the usual have databases of
-/// their own, and the client's is the one that was written last.
+/// The log of the session `id`, unless its client is of another channel than the usual, and so has a database beside this.
 pub(super) fn log_of(host: &dyn Host, id: &str) -> PathBuf {
-    let newest = || {
-        let databases = host.files_in(&data_folder(host)).into_iter().filter(|path| is_database(path));
-        databases.max_by_key(|path| host.modified(Path::new(&format!("{}-wal", path.display()))))
-    };
-    named_database(host).or_else(newest).unwrap_or_else(|| data_folder(host).join(USUAL_DATABASE)).join(id)
+    named_database(host).unwrap_or_else(|| data_folder(host).join(USUAL_DATABASE)).join(id)
 }
 
 /// The session that the one of `log` is a subagent of.
