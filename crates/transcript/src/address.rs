@@ -6,13 +6,6 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Kind;
-
-/// Most turns of some agents have a little sealed thinking. This much of it makes a jump, which has to lead somewhere.
-const LONG_SEALED_BYTES: usize = 4_000;
-/// What a transcript shows in place of that.
-pub const SEALED_THINKING: &str = "The model thought at length. The log has that only in encrypted form.";
-
 /// Written `19.4` for the fourth entry of turn 19, and `19` for the whole turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 pub struct Address {
@@ -60,16 +53,5 @@ impl Numbering {
         let last = &mut self.0[turn as usize % 3];
         *last = Address { turn, entry: if last.turn == turn { last.entry + 1 } else { 1 } };
         *last
-    }
-}
-
-impl Kind<'_> {
-    /// Whether a transcript has something to show for this.
-    pub(crate) fn is_entry(&self) -> bool {
-        match self {
-            Self::Thinking { text, sealed_bytes } => text.size() > 0 || *sealed_bytes >= LONG_SEALED_BYTES,
-            Self::Reply(_) | Self::Measured { .. } | Self::Spend(_) | Self::Replaced { .. } => false,
-            _ => true,
-        }
     }
 }

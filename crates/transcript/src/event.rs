@@ -7,6 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Address, Call, Loaded, Terms, Text, ToolResult};
 
+/// Most turns of some agents have a little sealed thinking. This much of it makes a jump, which has to lead somewhere.
+const LONG_SEALED_BYTES: usize = 4_000;
+/// What a transcript shows in place of that.
+pub const SEALED_THINKING: &str = "The model thought at length. The log has that only in encrypted form.";
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Event<'a> {
     /// The reply that this is part of, or else the last one before it; 0 before the first.
@@ -156,5 +161,14 @@ pub enum Source {
 impl<'a> Kind<'a> {
     pub(crate) fn injection(source: Source, label: impl Into<Cow<'a, str>>, text: Text<'a>) -> Self {
         Self::Injection(Injection::new(source, label, text))
+    }
+
+    /// Whether a transcript has something to show for this.
+    pub(crate) fn is_entry(&self) -> bool {
+        match self {
+            Self::Thinking { text, sealed_bytes } => text.size() > 0 || *sealed_bytes >= LONG_SEALED_BYTES,
+            Self::Reply(_) | Self::Measured { .. } | Self::Spend(_) | Self::Replaced { .. } => false,
+            _ => true,
+        }
     }
 }

@@ -55,7 +55,7 @@ pub use adapter::{
     Adapter, Extension, GuardPlace, HookFile, HookInput, HookOutput, Hooks, Integration, Package, SettingsFiles,
     Shorten,
 };
-pub use address::{Address, SEALED_THINKING};
+pub use address::Address;
 pub use agents::Agent;
 pub use brief::{BRIEF_CLOSING, BRIEF_OPENING, BRIEF_SOURCE, leading_brief};
 pub use call::{Action, Call, Change, Todo, TodoState};
@@ -64,7 +64,7 @@ pub use carry::{Carry, CarryEvent, Previous, Readiness, Trigger};
 pub use database::{Database, Tables};
 pub use decode::{decode, decode_strictly};
 pub use dialect::{Ceiling, Depth, Profile};
-pub use event::{Event, Injection, Kind, Reply, Source, Spend, Usage};
+pub use event::{Event, Injection, Kind, Reply, SEALED_THINKING, Source, Spend, Usage};
 pub use facts::Facts;
 pub use host::{Host, NoHost, Syntax, WindowHint};
 pub use launch::{FirstPrompt, Launch};

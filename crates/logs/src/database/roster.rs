@@ -171,10 +171,10 @@ impl Roster {
             writes = statement.query_map([], |row| Ok((row.get(0)?, count(row, 1))))?.collect::<Result<_, _>>()?;
         }
         if !is_full && statement.is_some() {
-            let is_written =
-                |(id, count): &(&Box<str>, &u64)| self.sessions.get(*id).is_none_or(|it| it.writes != **count);
+            let written =
+                writes.iter().filter(|&(id, &count)| self.sessions.get(id).is_none_or(|it| it.writes != count));
             let unlisted = self.sessions.iter().filter(|(id, entry)| entry.writes > 0 && !writes.contains_key(*id));
-            for id in writes.iter().filter(is_written).map(|(id, _)| id).chain(unlisted.map(|(id, _)| id)) {
+            for id in written.map(|(id, _)| id).chain(unlisted.map(|(id, _)| id)) {
                 changes.insert(id.clone(), Entry::find(connection, database, id)?);
             }
             return Ok(changes);

@@ -11,9 +11,9 @@ use tempfile::NamedTempFile;
 
 use super::frames::{self, FrameReader, damage};
 use super::manifest::{CopiedFile, FORMAT, Manifest, Original};
-use super::plain_name;
 use crate::{files, inventory};
 
+const LONGEST_NAME: usize = 80;
 const MANIFEST: &str = "manifest.json";
 /// That of a log of 100 GB.
 const LARGEST_MANIFEST: u64 = 4 << 20;
@@ -167,4 +167,10 @@ impl LogCopy {
     pub fn delete(&self) -> io::Result<()> {
         inventory::delete(&self.folder, inventory::COPY).map(drop)
     }
+}
+
+/// A session's name can be any text.
+pub(super) fn plain_name(name: &str) -> String {
+    let plain = |letter: char| if letter.is_ascii_alphanumeric() || "._-".contains(letter) { letter } else { '_' };
+    name.chars().take(LONGEST_NAME).map(plain).collect()
 }

@@ -15,6 +15,7 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
 use transcript::Agent;
 
 pub use self::copy::LogCopy;
+use self::copy::plain_name;
 pub use self::frames::Frame;
 pub use self::manifest::{About, CopiedFile, Manifest, Original};
 pub use self::switch::{Dropped, Switch};
@@ -23,7 +24,6 @@ use crate::inventory;
 
 /// Long enough for another process to copy a log of several gigabytes.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(120);
-const LONGEST_NAME: usize = 80;
 const ESCAPED: &AsciiSet = &CONTROLS.add(b'%');
 
 #[derive(Clone)]
@@ -85,10 +85,4 @@ impl Archive {
         let path = PathBuf::from(OsString::from_vec(percent_decode_str(&manifest.path).collect()));
         path.strip_prefix("~").map_or_else(|_| path.clone(), |rest| self.home.join(rest))
     }
-}
-
-/// A session's name can be any text.
-fn plain_name(name: &str) -> String {
-    let plain = |letter: char| if letter.is_ascii_alphanumeric() || "._-".contains(letter) { letter } else { '_' };
-    name.chars().take(LONGEST_NAME).map(plain).collect()
 }

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use self::adapter::OpencodeAdapter;
 use self::layout::{OpencodeLayout, owner};
 use self::prompts::Prompts;
-use self::record::{Line, Message, Times, parts};
+use self::record::{Line, Message, Row, Times, parts};
 use self::settings::Settings;
 use self::tools::Pruning;
 use crate::dialect::{Dialect, Out, Unreadable};
@@ -38,15 +38,6 @@ pub(crate) struct Opencode {
     is_reverted: bool,
     prompts: Prompts,
     pruning: Pruning,
-}
-
-/// One row of a session.
-struct Row<'a> {
-    message: Message<'a>,
-    /// The parts of 1.x, or the content of 2.x.
-    parts: Json<'a>,
-    /// The same for a fork's copy, which gets another id.
-    key: u64,
 }
 
 impl Dialect for Opencode {

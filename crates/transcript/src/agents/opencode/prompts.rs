@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Row;
-use super::record::{Part, parts};
+use super::record::{Part, Row, parts};
 use crate::dialect::Out;
 use crate::{Activity, Kind, Source, Text, hash};
 

@@ -23,6 +23,15 @@ fields! { struct Model { id, provider = "providerID" } }
 fields! { struct Tokens { input, output, reasoning, cache } }
 fields! { struct Cache { read, write } }
 
+/// One row of a session.
+pub(super) struct Row<'a> {
+    pub(super) message: Message<'a>,
+    /// The parts of 1.x, or the content of 2.x.
+    pub(super) parts: Json<'a>,
+    /// The same for a fork's copy, which gets another id.
+    pub(super) key: u64,
+}
+
 impl<'a> Message<'a> {
     /// The provider and the model.
     pub(super) fn route(&self) -> (Json<'a>, Json<'a>) {

@@ -1,8 +1,8 @@
 //! The rows that a model has written: replies and summaries.
 
-use super::record::{Message, Part, Times, parts};
+use super::record::{Message, Part, Row, Times, parts};
 use super::settings::Settings;
-use super::{Opencode, Row, tools};
+use super::{Opencode, tools};
 use crate::dialect::Out;
 use crate::facts::update;
 use crate::terms::is_local;
