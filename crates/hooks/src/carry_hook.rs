@@ -29,16 +29,9 @@ pub fn answer(agent: Agent, input: &str, settings: Settings) -> Result<Option<St
             if is_owed { after_compaction(&mut client, log) } else { Ok(None) }
         }
         CarryEvent::Working { log, has_rivals } => {
-            let (log, notes) =
-                (Log::new(agent, log).in_its_database(), CarryNotes::in_folder(&client.settings().folders.data));
-            // This is asked at every step, so it is the cheap question. A session has no log before its first prompt.
-            let session = client.ask(&StatusLineQuery(log.clone().into())).ok().map(|line| line.session);
-            let Some(session) = session.filter(|it| it.compactions > 0 && it.carried_over_at.is_none()) else {
-                return Ok(None);
-            };
-            let progress = Progress { turns: session.turns, compactions: session.compactions };
-            let is_first = !has_rivals || notes.claim_delivery(agent, &session.id, progress);
-            if is_first { after_compaction(&mut client, log) } else { Ok(None) }
+            let log = Log::new(agent, log).in_its_database();
+            let is_owed = if has_rivals { claim_brief(&mut client, &log) } else { lacks_brief(&mut client, &log) };
+            if is_owed { after_compaction(&mut client, log) } else { Ok(None) }
         }
         CarryEvent::Leaving { client, log } => {
             leavings.note(&client, &log)?;
@@ -58,6 +51,20 @@ pub fn answer(agent: Agent, input: &str, settings: Settings) -> Result<Option<St
             after_fresh_start(&mut client, log.as_deref(), Log::new(agent, path))
         }
     }
+}
+
+/// A session has no log before its first prompt.
+fn lacks_brief(client: &mut Client, log: &Log) -> bool {
+    client.ask(&LastEpochQuery(log.clone().into())).is_ok_and(|epoch| epoch.compactions > 0 && !epoch.latest.has_brief)
+}
+
+/// The same for the first of several hooks. They run after every call, so this takes the daemon's word, which can lag by one.
+fn claim_brief(client: &mut Client, log: &Log) -> bool {
+    let Ok(session) = client.ask(&StatusLineQuery(log.clone().into())).map(|line| line.session) else { return false };
+    let progress = Progress { turns: session.turns, compactions: session.compactions };
+    session.compactions > 0
+        && session.carried_over_at.is_none()
+        && CarryNotes::in_folder(&client.settings().folders.data).claim_delivery(log.agent, &session.id, progress)
 }
 
 fn after_compaction(client: &mut Client, log: Log) -> Result<Option<String>> {
