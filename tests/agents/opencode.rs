@@ -1,5 +1,9 @@
 //! What OpenCode's rows mean.
 
+use std::os::unix::fs::MetadataExt;
+use std::thread::sleep;
+use std::time::Duration;
+
 use serde_json::json;
 
 use super::{PROJECT, carried, curve_of};
@@ -124,6 +128,21 @@ fn a_filling_session_gets_one_nudge_and_after_its_compaction_a_brief() {
         session.compact();
         assert!(carried(&home, "opencode", &input).contains("> Never touch the"));
     }
+}
+
+/// As root, each opening changes the `-wal` file's change time and raises an event.
+#[test]
+fn a_look_at_the_database_is_no_reason_for_another() {
+    let home = Home::new();
+    let session = session(&home, Line::Second, &[9_000]);
+    let _daemon = home.daemon(&[]);
+    let wal = session.path.parent().unwrap().with_extension("db-wal");
+    let changed = || wal.metadata().map(|found| (found.ctime(), found.ctime_nsec())).unwrap();
+    until("the daemon to leave the database alone", || {
+        let before = changed();
+        sleep(Duration::from_millis(1_500));
+        changed() == before
+    });
 }
 
 #[test]

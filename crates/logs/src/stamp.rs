@@ -38,6 +38,10 @@ impl Stamp {
         Self { file: 0, size, modified_nanos, changed_nanos: version as i64 }
     }
 
+    pub(crate) fn without_change_time(self) -> Self {
+        Self { changed_nanos: 0, ..self }
+    }
+
     /// Stands for one or more stamps.
     pub fn digest(stamps: &impl Serialize) -> u64 {
         transcript::hash(postcard::to_stdvec(stamps).unwrap_or_default())

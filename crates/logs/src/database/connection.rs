@@ -29,7 +29,8 @@ pub(super) struct FileStamps([Option<Stamp>; 2]);
 
 impl FileStamps {
     pub(super) fn of(database: &Path) -> Self {
-        Self([Stamp::at(database), Stamp::at(&beside(database, "-wal"))])
+        // As root, SQLite sets the owner of the log whenever it opens it, so each look would call for the next.
+        Self([Stamp::at(database), Stamp::at(&beside(database, "-wal")).map(Stamp::without_change_time)])
     }
 
     /// The time since either was written.
