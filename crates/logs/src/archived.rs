@@ -119,7 +119,10 @@ pub(crate) fn list(settings: &Settings, present: &[Found]) -> Listing {
             match copy.manifest() {
                 Ok(manifest) => {
                     let found = Found::in_copy(agent, &archive.original_path(&manifest), &copy, &manifest);
-                    listing.logs.extend(Some(found).filter(|found| is_missed(&found.log, &settings.roots)));
+                    if is_missed(&found.log, &settings.roots) {
+                        listing.stamps.insert(found.log.clone(), stamp_of(&copy, &manifest.log));
+                        listing.logs.push(found);
+                    }
                 }
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(error) => listing.failures.push(error.to_string()),

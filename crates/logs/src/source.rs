@@ -1,5 +1,6 @@
 //! Where sessions come from. A finder lists logs and a source hands out their records; neither parses one.
 
+use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
@@ -62,6 +63,8 @@ pub struct Listing {
     pub logs: Vec<Found>,
     /// The places that could not be listed, each with its cause.
     pub failures: Vec<String>,
+    /// Those that came with listing a log, and would cost as much again.
+    pub stamps: HashMap<Log, Stamp>,
 }
 
 /// How far a log has been read. The default is its start.

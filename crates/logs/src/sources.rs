@@ -30,9 +30,10 @@ pub fn list_all(settings: &Settings, enter: &mut dyn FnMut(&Root, &Path)) -> Lis
 }
 
 impl Listing {
-    fn add(&mut self, Self { logs, failures }: Self) {
+    fn add(&mut self, Self { logs, failures, stamps }: Self) {
         self.logs.extend(logs);
         self.failures.extend(failures);
+        self.stamps.extend(stamps);
     }
 }
 

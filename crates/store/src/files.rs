@@ -59,9 +59,13 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
 
 /// All of a file that someone else put there, unless it has over `max_bytes`.
 pub fn read_at_most(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
-    let (file, mut bytes) = (open_regular(path)?, Vec::new());
-    if file.metadata()?.len() > max_bytes || file.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 > max_bytes {
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {} KiB", max_bytes >> 10)));
+    let too_large =
+        || io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than {} KiB", max_bytes >> 10));
+    let file = open_regular(path)?;
+    let size = Some(file.metadata()?.len()).filter(|&size| size <= max_bytes).ok_or_else(too_large)?;
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    if file.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 > max_bytes {
+        return Err(too_large());
     }
     Ok(bytes)
 }

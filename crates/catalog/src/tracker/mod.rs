@@ -122,7 +122,7 @@ impl Tracker {
     /// Looks at every root, queues the logs that have changed and drops those that are gone.
     pub fn scan_all(self: &Arc<Self>, enter: &mut dyn FnMut(&Root, &Path)) {
         let settings = self.settings();
-        let Listing { mut logs, failures } = logs::list_all(&settings, enter);
+        let Listing { mut logs, failures, stamps } = logs::list_all(&settings, enter);
         let forgotten = self.forgotten();
         logs.retain(|found| !forgotten.contains(&found.log));
         *self.unlisted_folders.lock() = failures;
@@ -141,7 +141,8 @@ impl Tracker {
         }
         logs::prune_details(&settings, logs.iter().map(|found| &found.log));
         settings.catalog_folder().remove_unused_others();
-        self.queue_changed(logs);
+        let stamp_of = |log: &Log| stamps.get(log).copied().or_else(|| log.stamp());
+        self.queue_stamped(logs.into_iter().map(|found| (stamp_of(&found.log), found)));
         self.has_scanned.store(true, Ordering::SeqCst);
         self.note_change();
     }
@@ -201,8 +202,11 @@ impl Tracker {
 
     /// Queues those of `logs` that have changed, first those that may be live.
     pub fn queue_changed(self: &Arc<Self>, logs: Vec<Found>) {
+        self.queue_stamped(logs.into_iter().map(|found| (found.log.stamp(), found)));
+    }
+
+    fn queue_stamped(self: &Arc<Self>, stamped: impl Iterator<Item = (Option<Stamp>, Found)>) {
         let machine = self.settings().machine();
-        let stamped = logs.into_iter().map(|found| (found.log.stamp(), found));
         let mut changed: Vec<_> = stamped.filter(|(stamp, found)| !self.is_current(found, *stamp, &machine)).collect();
         let now = Timestamp::now();
         // History goes largest first, so that no thread is left alone with a large log at the end.

@@ -147,7 +147,7 @@ impl Watch {
     fn explore(&self, root: &Root, folder: &Path) -> Vec<Found> {
         // A link may lead to a folder that is watched under another name. Only a scan of the whole root can tell.
         let mut has_link = false;
-        let Listing { logs, failures } = finder_of(root).list(root, folder, &mut |folder| {
+        let Listing { logs, failures, .. } = finder_of(root).list(root, folder, &mut |folder| {
             has_link |= folder.is_symlink();
             if !has_link {
                 self.watches.lock().add(root, folder);

@@ -68,8 +68,8 @@ fn found(root: &Root, file: &Path, names: impl IntoIterator<Item = PathBuf>) -> 
 
 impl LogFinder for Databases {
     fn list(&self, root: &Root, folder: &Path, enter: &mut dyn FnMut(&Path)) -> Listing {
-        let Listing { logs: files, failures } = JsonlFiles.list(root, folder, enter);
-        let mut listing = Listing { logs: Vec::new(), failures };
+        let Listing { logs: files, failures, .. } = JsonlFiles.list(root, folder, enter);
+        let mut listing = Listing { failures, ..Listing::default() };
         for (file, database) in files.iter().filter_map(|file| Some((&file.log.path, root.agent.layout().database()?)))
         {
             let (names, fault) = Roster::list(file, database);

@@ -54,5 +54,5 @@ pub(super) fn scan(root: &Root, folder: &Path, enter: &mut dyn FnMut(&Path)) -> 
             }
         }
     }
-    Listing { logs, failures }
+    Listing { logs, failures, ..Listing::default() }
 }
