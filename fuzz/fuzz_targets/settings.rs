@@ -66,7 +66,9 @@ fn read_session(agent: Agent, settings: &Settings, home: &Path) {
             "role": "assistant", "provider": "openai", "model": "gpt-5", "usage": { "input": 150_000 } } }),
         Agent::Opencode => json!({ "data": {
             "role": "assistant", "providerID": "openai", "modelID": "gpt-5", "tokens": { "input": 150_000 } } }),
-        Agent::Gemini => json!({ "id": "1", "type": "gemini", "model": "gemini-2.5-pro", "tokens": { "input": 150_000 } }),
+        Agent::Gemini => {
+            json!({ "id": "1", "type": "gemini", "model": "gemini-2.5-pro", "tokens": { "input": 150_000 } })
+        }
     };
     let (mut reader, mut scorer) = (Reader::new(agent, &host, &log), hygiene::Scorer::default());
     reader.read_line(record.to_string().as_bytes(), &host, &log, Depth::Everything, &mut |event, reader| {

@@ -25,7 +25,7 @@ pub fn answer(agent: Agent, input: &str, settings: Settings) -> Result<Option<St
         CarryEvent::Continued { log, is_compacted } => {
             let log = Log::new(agent, log);
             let epoch = client.ask(&LastEpochQuery(log.clone().into()))?;
-            let is_owed = if epoch.first_turn.is_none() { !epoch.latest.has_brief } else { is_compacted };
+            let is_owed = if epoch.first_turn.is_none() { !epoch.has_brief } else { is_compacted };
             if is_owed { after_compaction(&mut client, log) } else { Ok(None) }
         }
         CarryEvent::Working { log, has_rivals } => {
@@ -55,7 +55,7 @@ pub fn answer(agent: Agent, input: &str, settings: Settings) -> Result<Option<St
 
 /// A session has no log before its first prompt.
 fn lacks_brief(client: &mut Client, log: &Log) -> bool {
-    client.ask(&LastEpochQuery(log.clone().into())).is_ok_and(|epoch| epoch.compactions > 0 && !epoch.latest.has_brief)
+    client.ask(&LastEpochQuery(log.clone().into())).is_ok_and(|epoch| epoch.compactions > 0 && !epoch.has_brief)
 }
 
 /// The same for the first of several hooks. They run after every call, so this takes the daemon's word, which can lag by one.
@@ -100,9 +100,8 @@ fn is_due(agent: Agent, epoch: &LastEpoch, settings: &Settings) -> bool {
     let data = &settings.folders.data;
     let holds = |NudgeEntry { nudge, attempt, .. }: &NudgeEntry| {
         // Someone who was away reads it only on coming back, when the client may have compacted by itself.
-        let may_be_unread = attempt.outcome == Outcome::Sent
-            && attempt.channel != Channel::Hook
-            && nudge.turn > epoch.latest.prompt_turn;
+        let may_be_unread =
+            attempt.outcome == Outcome::Sent && attempt.channel != Channel::Hook && nudge.turn > epoch.prompt_turn;
         let is_its = nudge.agent == agent && nudge.session == epoch.session && nudge.turn <= epoch.turns;
         is_its && (nudge.turn >= first_turn || may_be_unread)
     };

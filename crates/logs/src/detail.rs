@@ -8,9 +8,10 @@ use analysis::warnings::WarningCounts;
 use hygiene::{Recorder, Rules, Timeline};
 use serde::{Deserialize, Serialize};
 use settings::Settings;
+use transcript::Kind;
 
 use crate::tier::{Observers, Tier};
-use crate::{Latest, Log, Step, briefs, read_agent_ledger};
+use crate::{Log, Step, briefs, read_agent_ledger};
 
 pub type Detail = Tier<DetailObservers>;
 
@@ -22,7 +23,7 @@ pub struct DetailObservers {
     brief: brief::Recorder,
     saves: SaveFinder,
     warnings: WarningCounts,
-    latest: Latest,
+    prompt_turn: u32,
 }
 
 impl Observers for DetailObservers {
@@ -38,7 +39,9 @@ impl Observers for DetailObservers {
         briefs::observe(&mut self.brief, step, &[log], settings);
         self.saves.observe(event, reader.agent().profile().edits_save);
         self.warnings.observe(event);
-        self.latest.observe(event);
+        if matches!(event.kind, Kind::Prompt { .. }) && !event.aside {
+            self.prompt_turn = event.turn;
+        }
     }
 }
 
@@ -67,8 +70,9 @@ impl Detail {
         self.observers.saves.logged(&read_agent_ledger(self.fold().log()))
     }
 
-    pub fn latest(&self) -> Latest {
-        self.observers.latest
+    /// How many turns came before the user's last prompt.
+    pub fn prompt_turn(&self) -> u32 {
+        self.observers.prompt_turn
     }
 
     pub fn warnings(&self) -> &WarningCounts {

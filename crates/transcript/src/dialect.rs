@@ -108,8 +108,10 @@ impl<'a> Out<'a, '_> {
             self.facts.estimate.observe(&kind);
             match &kind {
                 Kind::Prompt { .. } | Kind::ToolCall(_) | Kind::ToolResult(_) => self.note_activity(Activity::Working),
-                Kind::Injection(injection) if injection.source == Source::Brief => self.facts.briefed_at = self.at,
-                Kind::Compaction { .. } => self.facts.briefed_at = None,
+                Kind::Injection(injection) if injection.source == Source::Brief => {
+                    (self.facts.has_brief, self.facts.briefed_at) = (true, self.at);
+                }
+                Kind::Compaction { .. } => self.facts.drop_brief(),
                 _ => {}
             }
         }

@@ -26,7 +26,9 @@ pub struct Facts {
     pub client_version: Option<[u32; 3]>,
     pub turns: u32,
     pub activity: LoggedActivity,
-    /// When a brief of ours entered the context that the session has now.
+    /// Whether a brief of ours is in the context that the session has now.
+    pub has_brief: bool,
+    /// When it came, if its record says.
     pub briefed_at: Option<Timestamp>,
     /// Whether the log's times name no zone, and were read as ours.
     pub has_local_times: bool,
@@ -41,6 +43,10 @@ pub struct Facts {
 }
 
 impl Facts {
+    pub(crate) fn drop_brief(&mut self) {
+        (self.has_brief, self.briefed_at) = (false, None);
+    }
+
     pub fn title(&self) -> Option<&str> {
         self.title.best()
     }

@@ -1,7 +1,7 @@
 //! Where a session's last epoch began, and what decides whether it gets a brief.
 
 use anyhow::Result;
-use logs::{Adviser, Latest};
+use logs::Adviser;
 use serde::{Deserialize, Serialize};
 
 use crate::{Needs, QueryContext, Question, Subject};
@@ -19,7 +19,9 @@ pub struct LastEpoch {
     /// `None` before the first reply, and between a compaction and the next one.
     pub first_turn: Option<u32>,
     pub has_nudge: bool,
-    pub latest: Latest,
+    /// How many turns came before the user's last prompt.
+    pub prompt_turn: u32,
+    pub has_brief: bool,
     pub is_carried_over: bool,
 }
 
@@ -37,7 +39,8 @@ impl Question for LastEpochQuery {
             let summary = detail.fold().summary(&context.settings.rules);
             LastEpoch {
                 is_carried_over: Adviser::new(context.settings).carries_over(&summary),
-                latest: detail.latest(),
+                prompt_turn: detail.prompt_turn(),
+                has_brief: detail.fold().reader().facts().has_brief,
                 session: summary.id,
                 turns: summary.turns,
                 compactions: summary.standing.compactions,

@@ -130,7 +130,8 @@ impl Gemini {
         self.release(out);
         let first = self.originals.of(hash(id)).or(out.seen.place_of(hash(id))).unwrap_or(1);
         if first <= self.brief {
-            (self.brief, self.awaits_brief, out.facts.briefed_at) = (0, true, None);
+            (self.brief, self.awaits_brief) = (0, true);
+            out.facts.drop_brief();
         }
         if first <= self.last_turn {
             out.push(Kind::Rewind);
