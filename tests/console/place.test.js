@@ -105,7 +105,9 @@ inEachBrowser("Back and reload", async ({ step, tab, home }) => {
     await tab.click("button", "Earlier turns");
     await tab.hasFocus(".turn", "Turn 97");
     await tab.find(".turn", "Turn 73");
-    assert.equal(Math.round(Math.abs((await top()) - before)), 0);
+    const moved = Math.abs((await top()) - before);
+    // Heights have fractions, and a page scrolls by whole pixels.
+    assert.ok(moved < 1, `it moved by ${moved} px`);
   });
 
   await step("filters last across the tabs", async () => {
