@@ -45,6 +45,8 @@ pub(crate) fn measure(_: &Options) -> Result<Vec<Row>> {
         desktop.expect(count + 1)[count].arrived - start
     };
     let samples = live.iter().cycle().take(SAMPLES).enumerate().map(nudge).collect();
+    // The daemon would otherwise index those turns up to two minutes later, which is no rest.
+    run::once(&mut home.command(&["warm"]))?;
     sleep(daemon::SETTLING);
     let cpu_before = run::cpu(daemon.0.id())?;
     sleep(rest::WATCHED);

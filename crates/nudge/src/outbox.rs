@@ -224,6 +224,11 @@ impl Outbox {
         std::mem::take(&mut self.waiting)
     }
 
+    /// Whether [`Self::take_waiting`] has nothing to give, and nothing to forget.
+    pub fn is_idle(&self) -> bool {
+        self.waiting.is_empty() && self.arrivals.is_empty() && self.failures.is_empty()
+    }
+
     /// What has been recorded since the last call.
     pub fn take_news(&mut self) -> Vec<Delivery> {
         std::mem::take(&mut self.news)

@@ -37,5 +37,5 @@ fn taken(Choice { session, reason, is_obvious, others, .. }: &Choice) -> String 
     let shown = &others[..others.len().min(MAX_OTHERS)];
     let rest =
         if shown.len() < others.len() { format!("and {} more\n", others.len() - shown.len()) } else { String::new() };
-    format!("{took} To take another live one, name it:\n{}{rest}", sessions::history(shown))
+    format!("{took} To take another recent one, name it:\n{}{rest}", sessions::history(shown))
 }

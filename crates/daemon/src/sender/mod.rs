@@ -75,6 +75,7 @@ impl NudgeSender {
         self.adopt_notifications();
         self.consider_live();
         self.consider_recently_judged();
+        self.save();
         loop {
             tokio::select! {
                 () = &mut stop => break,
@@ -96,7 +97,7 @@ impl NudgeSender {
                     }
                     Err(_) => self.consider_live(),
                 },
-                _ = clock.tick() => {
+                _ = clock.tick(), if !self.is_idle() => {
                     self.consider_waiting();
                     self.on_screen.review(&self.tracker.settings());
                 }
@@ -109,6 +110,10 @@ impl NudgeSender {
         }
         self.save_failed_at = None;
         self.save();
+    }
+
+    fn is_idle(&self) -> bool {
+        self.outbox.is_idle() && self.on_screen.is_empty() && self.save_failed_at.is_none()
     }
 
     /// Takes over the commands that were running when the last daemon was killed.
@@ -238,7 +243,10 @@ impl NudgeSender {
         // A try can take seconds, if another process holds the record's lock.
         let may_try = self.save_failed_at.is_none_or(|at| at.elapsed() >= FIRST_RETRY);
         match may_try.then(|| self.outbox.save()) {
-            Some(Ok(())) => self.tracker.problems.clear("record"),
+            Some(Ok(())) => {
+                self.save_failed_at = None;
+                self.tracker.problems.clear("record");
+            }
             Some(Err(error)) => {
                 self.save_failed_at = Some(Instant::now());
                 let fix = "A restart may repeat one until you free some space there, or make the folder writable.";

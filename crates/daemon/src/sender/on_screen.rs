@@ -118,6 +118,10 @@ impl OnScreen {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     fn withdraw(&mut self, is_due: impl FnMut(&mut ShownNudge) -> bool) {
         for ShownNudge { shown, keeper, .. } in self.0.extract_if(.., is_due) {
             // A notification that cannot be withdrawn has mostly gone by itself.
