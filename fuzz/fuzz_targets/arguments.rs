@@ -6,6 +6,8 @@
 mod range;
 #[path = "../../crates/query/src/snippet.rs"]
 mod snippet;
+#[path = "../../crates/query/src/terms.rs"]
+mod terms;
 
 use std::hint::black_box;
 
@@ -14,6 +16,9 @@ use query::{Period, ROUTES, Request, Since, Until};
 use settings::QuietHours;
 use store::outputs::OutputId;
 use transcript::parse_time;
+
+use self::snippet::Fit;
+use self::terms::Terms;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let input = String::from_utf8_lossy(input);
@@ -35,12 +40,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     assert!(OutputId::parse(text).is_none_or(|id| id.to_string() == text.to_lowercase()));
     black_box(Request::parse(ROUTES, text, more).is_ok());
 
-    let phrases = snippet::phrases(text);
-    assert!(phrases.iter().all(|phrase| text.contains(phrase) && !phrase.contains('"')));
-    let words = phrases.iter().flat_map(|phrase| snippet::words(phrase));
-    let terms: Vec<String> = words.map(|(_, word)| word.to_lowercase()).collect();
-    assert!(snippet::has_every_term(text, &terms), "{terms:?}");
-    let (variety, stretch) = snippet::best_stretch(more, &terms);
-    assert!(variety <= terms.len());
-    assert!(snippet::occurrences(&stretch, &terms).into_iter().all(|(place, _)| stretch.get(place).is_some()));
+    assert!(terms::phrases(text).iter().all(|phrase| text.contains(&phrase.text) && !phrase.text.contains('"')));
+    let terms = Terms::parse(text);
+    assert!(terms.are_all_in(text));
+    let (fit, stretch) = snippet::best_stretch(more, &terms);
+    assert!(fit != Fit::InARow || terms.are_all_in(more));
+    assert!(terms.best_place(more).is_none_or(|place| more.is_char_boundary(place)));
+    assert!(terms.places(&stretch).all(|(place, _)| stretch.get(place).is_some()));
 });

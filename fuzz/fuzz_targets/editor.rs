@@ -17,7 +17,9 @@ const POINTERS: [&str; 4] = ["/statusLine", "/mcpServers/agentgem", "/hooks/Stop
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, bytes @ ..] = input else { return };
-    let Ok(before) = JsonText::parse(Rc::new(bytes.to_vec())) else { return };
+    let allows_comments = *choice >= 128;
+    let parse = |bytes| JsonText::parse(bytes, allows_comments);
+    let Ok(before) = parse(Rc::new(bytes.to_vec())) else { return };
     let (pointer, ours) = (POINTERS[usize::from(*choice) % POINTERS.len()], json!({ "command": ["a\n", 1] }));
     std::hint::black_box(before.view("/hooks", 4).ok());
 
@@ -28,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (above, name) = pointer.rsplit_once('/').unwrap();
     let last = || text.view(above, 1).unwrap().as_array().unwrap().len() - 1;
     let added = if name == "-" { format!("{above}/{}", last()) } else { pointer.to_owned() };
-    assert_eq!(JsonText::parse(text.to_bytes()).unwrap().view(&added, 4).unwrap(), ours);
+    assert_eq!(parse(text.to_bytes()).unwrap().view(&added, 4).unwrap(), ours);
     if let Some((old, new)) = before.value().zip(text.value()) {
         assert_eq!(new.pointer(&added), Some(&ours));
         assert_eq!(others(old, pointer), others(new, pointer));
@@ -39,7 +41,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         Some(spelling) => text.respell(&added, spelling).unwrap(),
         None => text.remove(&added).unwrap(),
     }
-    JsonText::parse(text.to_bytes()).expect("it is still JSON");
+    parse(text.to_bytes()).expect("it is still JSON");
     assert!(before.is_vacant(above).unwrap() || text.to_bytes() == before.to_bytes());
 });
 

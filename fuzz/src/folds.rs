@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use analysis::entries::TranscriptEntry;
+use analysis::entries::Transcriber;
 use analysis::habits::HabitCounter;
 use analysis::phases::Mapper;
 use analysis::process::Auditor;
@@ -26,6 +26,8 @@ pub(crate) struct Folds {
     reader: Reader,
     scorer: Scorer,
     observers: Observers,
+    #[serde(skip)]
+    transcriber: Transcriber,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -54,19 +56,24 @@ impl Observers {
 
 impl Folds {
     pub(crate) fn new(agent: Agent) -> Self {
-        Self { reader: crate::reader(agent), scorer: Scorer::default(), observers: Observers::default() }
+        Self {
+            reader: crate::reader(agent),
+            scorer: Scorer::default(),
+            observers: Observers::default(),
+            transcriber: Transcriber::default(),
+        }
     }
 
     /// With a `replay`, each event is also printed, as by the commands that read a log from its start.
     pub(crate) fn read(&mut self, line: &[u8], depth: Depth, mut replay: Option<&mut Replay>) {
-        let Self { reader, scorer, observers } = self;
+        let Self { reader, scorer, observers, transcriber } = self;
         reader.read_line(line, &NoHost, Path::new("log.jsonl"), depth, &mut |event, reader| {
             if depth == Depth::Everything {
                 observers.observe(event, reader, scorer);
             }
             if let Some(replay) = &mut replay {
                 replay.observe(event, reader, scorer, &RULES);
-                black_box(TranscriptEntry::of(event, event.turn, reader.facts().start_folder.as_deref()));
+                black_box(transcriber.entry(event, reader.facts().start_folder.as_deref()));
                 let printed = serde_json::to_string(event).expect("every event can be printed");
                 serde_json::from_str::<serde_json::Value>(&printed).expect("what is printed is JSON");
             }
@@ -92,7 +99,7 @@ impl Folds {
 
     /// What `report`, `show --map` and `handoff` would give.
     pub(crate) fn answers(self) -> String {
-        let (standing, Self { reader, scorer, observers }) = (self.standing(), self);
+        let (standing, Self { reader, scorer, observers, .. }) = (self.standing(), self);
         let (timeline, phases) = (observers.timeline.finish(&scorer, &RULES), observers.phases.finish());
         assert!(timeline.curve.iter().map(|point| point.turn).eq(1..=reader.facts().turns));
         assert!(phases.windows(2).all(|pair| pair[0].from <= pair[0].to && pair[0].to < pair[1].from));
