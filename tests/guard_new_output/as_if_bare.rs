@@ -49,15 +49,17 @@ fn signal_group(process: &Process, signal: Signal) {
 #[test]
 fn each_signal_arrives_once_whether_it_goes_to_the_group_or_to_one_process() {
     // `read` is interrupted at once, so a second signal is not mistaken for the first.
-    let script = "for s in TERM USR1 ALRM; do trap \"echo $s >> got\" $s; done; trap 'exit 9' USR2
+    let script = "for s in TERM USR1 ALRM VTALRM; do trap \"echo $s >> got\" $s; done; trap 'exit 9' USR2
                   echo ready > got; while [ -e run ]; do read line; done";
     // Not HUP or INT, which the tests may inherit as ignored.
-    let signals = [(Signal::TERM, "TERM"), (Signal::USR1, "USR1"), (Signal::ALARM, "ALRM")];
+    // Two of a kind merge while they are pending. The highest is taken last, so once it is through, none is.
+    let signals =
+        [(Signal::VTALARM, "VTALRM"), (Signal::TERM, "TERM"), (Signal::USR1, "USR1"), (Signal::ALARM, "ALRM")];
     both_ways(script, |home, command| {
         let (mut process, mut expected) = (start(home, command.stdin(Stdio::piped())), "ready\n".to_owned());
         await_in(home, "got", &expected);
-        for send in [signal_group, Process::signal] {
-            for (signal, name) in signals {
+        for (send, signals) in [(signal_group as fn(&Process, Signal), &signals[1..]), (Process::signal, &signals)] {
+            for &(signal, name) in signals {
                 send(&process, signal);
                 expected += &format!("{name}\n");
                 // A signal that comes just before `read` does not interrupt it, but a line does.
