@@ -53,8 +53,12 @@ async function followAll({ step, tab, home }) {
       await tab.open(`${log.hash}?view=transcript&turn=1.1`);
       await tab.hasChosen();
       await tab.find(".turn", "Turn 2");
-      const replies = (lines) => lines.flatMap((line, index) => (JSON.parse(line).role === "assistant" ? index : []));
-      log.rewrite((lines) => lines.slice(0, replies(lines)[1]));
+      log.rewrite((lines) => {
+        const roles = lines.map((line) => JSON.parse(line).role);
+        // The second turn begins with its prompt, if it has one.
+        const second = roles.findIndex((role, index) => index > roles.indexOf("assistant") && role !== "system");
+        return lines.slice(0, second);
+      });
       await tab.miss(".turn", "Turn 2");
       await tab.hasChosen();
     });
