@@ -55,14 +55,15 @@ impl Database {
     }
 
     pub(super) fn save(&self, save: &SavedLog) -> sled::Result<()> {
+        let Some((bytes, columns)) = &save.state else {
+            // sled writes to the disk before and after each batch, however small.
+            return self.0.insert(prefix(SUMMARY, save.key), save.summary.as_slice()).map(drop);
+        };
         let mut batch = Batch::default();
         batch.insert(prefix(SUMMARY, save.key), save.summary.as_slice());
-        if let Some((bytes, columns)) = &save.state {
-            let chunks = bytes.chunks(LARGEST_VALUE).map(<[u8]>::to_vec);
-            self.replace_from(&mut batch, save.key, 0, 0, chunks)?;
-            for (index, column) in columns.iter().enumerate() {
-                self.replace_from(&mut batch, save.key, index + 1, column.first_chunk, column.chunks())?;
-            }
+        self.replace_from(&mut batch, save.key, 0, 0, bytes.chunks(LARGEST_VALUE).map(<[u8]>::to_vec))?;
+        for (index, column) in columns.iter().enumerate() {
+            self.replace_from(&mut batch, save.key, index + 1, column.first_chunk, column.chunks())?;
         }
         self.0.apply_batch(batch)
     }
